@@ -15,14 +15,13 @@ from numpy.typing import NDArray
 
 from polyseme.lexicon.candidates import Target
 from polyseme.lexicon.sense import Inventory
-from polyseme.methods.learner import Prior, State, TrainingData, Verdict
+from polyseme.methods.learner import State, TrainingData, Verdict
 from polyseme.methods.method import Floats
 from polyseme.methods.supervised.classes import classes
 from polyseme.methods.supervised.context import Context
 from polyseme.methods.supervised.features import NEARBY, Codes, describe, encode, features_of
 from polyseme.methods.supervised.frequencies import Frequencies, verdict_on
-from polyseme.methods.supervised.words import Judge, Word, Words, by_sentence, lead, strongest
-from polyseme.text.passages import Passage
+from polyseme.methods.supervised.words import BySentence, Judge, Word, Words, lead, strongest
 
 LEAST_PASSES, MOST_PASSES = 3, 30
 ENOUGH_SENTENCES = 10_000  # over all passes
@@ -42,7 +41,7 @@ class Step(NamedTuple):
     start: Floats
 
 
-class PerceptronHmm:
+class PerceptronHmm(BySentence):
     """Answers for the words that had examples."""
 
     def __init__(self, weights: Floats, frequencies: Frequencies, inventory: Inventory) -> None:
@@ -75,13 +74,6 @@ class PerceptronHmm:
         weights = np.zeros(1 << _SLOT_BITS, np.float32)
         weights[state["slots"]] = state["weights"]
         return cls(weights, Frequencies(state["frequencies"]), inventory)
-
-    def judge(
-        self, passage: Passage, targets: Sequence[Target], prior: Prior
-    ) -> list[Verdict | None]:
-        context = Context(passage)
-        judge = by_sentence(context, targets, partial(self._judge_of, context))
-        return self._words.verdicts(context, targets, prior, judge)
 
     def _judge_of(self, context: Context, targets: list[Target]) -> Judge:
         """A sense's score is that of the best path through it. The paths go through each other

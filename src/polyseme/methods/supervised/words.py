@@ -1,6 +1,7 @@
 """A written form may be several words: "saw" is a noun and two verbs. A method judges each
 word's senses apart, and the part-of-speech tagger weighs the words against each other."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -17,7 +18,7 @@ from polyseme.methods.grammar.tags import TAGS
 from polyseme.methods.learner import Lesson, Prior, Verdict
 from polyseme.methods.method import Floats
 from polyseme.methods.supervised.context import Context
-from polyseme.text.passages import Case
+from polyseme.text.passages import Case, Passage
 from polyseme.text.tokens import spelling
 
 NONE = ""  # the label for "none of these"
@@ -102,15 +103,27 @@ class Words:
         return {pos for sense in own for pos in sense.open_pos or [sense.pos]}
 
 
-def by_sentence(
-    context: Context, targets: Sequence[Target], judge_of: Callable[[list[Target]], Judge]
-) -> Judge:
-    """One judge from those that are made for each sentence's targets."""
-    sentences = defaultdict(list)
-    for target in targets:
-        sentences[context.sentence(target.tokens[0])].append(target)
-    judges = {sentence: judge_of(own) for sentence, own in sentences.items()}
-    return lambda target, word: judges[context.sentence(target.tokens[0])](target, word)
+class BySentence(ABC):
+    """A learner that judges each sentence's targets together."""
+
+    _words: Words
+
+    def judge(
+        self, passage: Passage, targets: Sequence[Target], prior: Prior
+    ) -> list[Verdict | None]:
+        context, sentences = Context(passage), defaultdict(list)
+        for target in targets:
+            sentences[context.sentence(target.tokens[0])].append(target)
+        judges = {sentence: self._judge_of(context, own) for sentence, own in sentences.items()}
+
+        def judge(target: Target, word: Word) -> Verdict | None:
+            return judges[context.sentence(target.tokens[0])](target, word)
+
+        return self._words.verdicts(context, targets, prior, judge)
+
+    @abstractmethod
+    def _judge_of(self, context: Context, targets: list[Target]) -> Judge:
+        """The judge of one sentence's targets."""
 
 
 def key_named(inventory: Inventory, word: str, name: str) -> str:

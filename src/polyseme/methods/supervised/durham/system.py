@@ -10,28 +10,27 @@ import numpy as np
 
 from polyseme.lexicon.candidates import Target
 from polyseme.lexicon.sense import Inventory
-from polyseme.methods.learner import Prior, State, TrainingData, Verdict
+from polyseme.methods.learner import State, TrainingData, Verdict
 from polyseme.methods.method import Floats
 from polyseme.methods.supervised.context import Context
 from polyseme.methods.supervised.durham.clues import Clues
 from polyseme.methods.supervised.durham.matrix import ContextualScores, Sentence, Slot
 from polyseme.methods.supervised.frequencies import ANY_FORM, Frequencies, verdict_on
 from polyseme.methods.supervised.words import (
+    BySentence,
     Judge,
     Word,
     Words,
-    by_sentence,
     commonness,
     lead,
     strongest,
 )
-from polyseme.text.passages import Passage
 
 BROAD = 1000  # words with examples, from which on it answers for all of WordNet
 
 
 @dataclass
-class Durham:
+class Durham(BySentence):
     """Answers for words with examples, for words from outside WordNet, and after a broad
     training for all. `clues` and `scores` are None where that source is left out."""
 
@@ -81,13 +80,6 @@ class Durham:
             None if nodes is None else ContextualScores(nodes, state["matrix"].astype(np.float32)),
             inventory,
         )
-
-    def judge(
-        self, passage: Passage, targets: Sequence[Target], prior: Prior
-    ) -> list[Verdict | None]:
-        context = Context(passage)
-        judge = by_sentence(context, targets, partial(self._judge_of, context))
-        return self._words.verdicts(context, targets, prior, judge)
 
     def _judge_of(self, context: Context, targets: list[Target]) -> Judge:
         asked = [
