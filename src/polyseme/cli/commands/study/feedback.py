@@ -27,7 +27,6 @@ def command(
     ] = None,
     topic_fields: TopicFields = None,
     output: study_options.Folder = study_options.FOLDER,
-    seed: study_options.Seed = 0,
     format: options.TableOrJsonl = "table",
     quiet: options.Quiet = False,
 ) -> None:

@@ -15,7 +15,6 @@ def command(
     judgments: study_options.JudgmentsFile,
     topic_fields: TopicFields = None,
     output: study_options.Folder = study_options.FOLDER,
-    seed: study_options.Seed = 0,
     format: options.TableOrJsonl = "table",
     quiet: options.Quiet = False,
 ) -> None:
