@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import socket
-import sys
 from collections.abc import Iterable
 from ipaddress import ip_address
 
@@ -17,9 +16,6 @@ from polyseme.web.guard import name_in
 from polyseme.web.served import Served
 
 _LAST_SECONDS = 2  # for the requests under way when the server is told to stop
-# A small request needs the interpreter's lock some hundred times. At Python's own 5 ms a turn, one
-# busy thread would hold it up for half a second.
-_SECONDS_A_TURN = 0.0005
 
 
 class Server:
@@ -68,7 +64,6 @@ class Server:
             timeout_graceful_shutdown=_LAST_SECONDS,
         )
         logging.getLogger("uvicorn.error").addFilter(_is_news)
-        sys.setswitchinterval(_SECONDS_A_TURN)
         uvicorn.Server(config).run([self._socket])
 
 
