@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from polyseme import Index, Tagger
 
@@ -59,6 +60,14 @@ def test_a_named_folder_must_hold_the_very_encoder(large, tmp_path):
         done = offline("--model", f"large:encoder={right}", XDG_CACHE_HOME=tmp_path)
         assert "river.n.01" in done.stdout, done.stderr
         next(tmp_path.rglob("encoder.weights")).write_bytes(b"damaged")
+
+
+def test_a_process_that_waits_for_another_says_so(large):
+    command = [sys.executable, "-m", "polyseme", "tag", "--text", "A river.", "--model", "large"]
+    with FileLock(large.method.folder.with_suffix(".lock")):
+        waiting = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        assert b"waiting for another process" in waiting.stderr.readline()
+    assert b"river.n.01" in waiting.communicate()[0]
 
 
 def test_it_takes_a_glossary(large, write):

@@ -2,12 +2,13 @@
 
 import json
 import shutil
+import warnings
 from collections import deque
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from polyseme.errors import ModelError
 from polyseme.lexicon.cache import cache_folder
@@ -17,6 +18,7 @@ from polyseme.methods.neural.model import SECOND, NeuralModel
 
 ADAPTERS, PRETRAINED, WEIGHTS = "adapters.npz", "pretrained.json", "encoder.weights"
 CHECKPOINT, TOKENIZER = "model.safetensors", "tokenizer.json"
+_QUIET_SECONDS = 3  # a process that only loads the model has the lock for less
 
 
 def assembled(base: Path, parts: Path, encoder: Path | None) -> NeuralModel:
@@ -24,7 +26,7 @@ def assembled(base: Path, parts: Path, encoder: Path | None) -> NeuralModel:
     folder with the pretrained encoder, to use instead of the hub."""
     version = "".join(f"{checksum(folder / MANIFEST):08x}" for folder in (base, parts))
     folder = cache_folder() / f"{parts.name}-{version}"
-    with FileLock(folder.with_suffix(".lock")):
+    with _locked(folder.with_suffix(".lock"), parts.name):
         with suppress(ModelError):
             return NeuralModel(folder)
         verify(base)
@@ -37,6 +39,15 @@ def assembled(base: Path, parts: Path, encoder: Path | None) -> NeuralModel:
             shutil.rmtree(folder, ignore_errors=True)
             new.rename(folder)
         return NeuralModel(folder)
+
+
+def _locked(path: Path, model: str) -> AbstractContextManager[object]:
+    lock = FileLock(path)
+    try:
+        return lock.acquire(timeout=_QUIET_SECONDS)
+    except Timeout:
+        warnings.warn(f"waiting for another process, which is setting up {model}", stacklevel=1)
+    return lock.acquire()
 
 
 def _fill(folder: Path, parts: Path, source: Path) -> None:
