@@ -1,42 +1,32 @@
-"""The speed of the spaCy component and of one Ray worker, as shares of the library's, and the
-stand-ins for NLTK and pywsd beside the real packages.
+"""The speed of one Ray worker as a share of one thread's, and the stand-ins for NLTK and pywsd
+beside the real packages.
 
-    python benchmarks/integrations.py DATA [--parts spacy ray shapes]
+    python benchmarks/integrations.py DATA [--parts ray shapes]
 
-DATA holds train/semcor. `shapes` needs NLTK's data: set NLTK_DATA. Timings need a quiet machine.
+DATA holds train/semcor, and NLTK_DATA must name NLTK's data. Timings need a quiet machine.
 """
 
 import argparse
 import json
 import sys
 import tempfile
-import time
-import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from statistics import median
 
 import numpy as np
-import psutil
-from plumbing import DEFAULT_CACHE, hardware, markdown_table, peer_python, run
-from taggers import PEERS, SCRIPTS, write_lines
-from tagging import Figures, count_words, paragraphs
+from books import books, count_words, in_documents
+from clocks import clocks
+from plumbing import DEFAULT_CACHE, hardware, markdown_table, peer_python, run, write_texts
+from taggers import PEERS, SCRIPTS
 
 from polyseme import Tagger
-from polyseme.text.passages import sentences
+from polyseme.corpora.labelled import read_labelled
+from polyseme.text.passages import passages, sentences
 
 STAND_INS = {"nltk": "nltk.wsd", "pywsd": "pywsd"}
 
-
-def clocks() -> np.ndarray:
-    """The time, and the CPU time of this process and all that it has started."""
-    used = time.process_time()
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            used += sum(child.cpu_times()[:2])
-    return np.array([time.perf_counter(), used])
+Figures = Iterator[tuple[str, str, str]]  # the measure, its target, and what was measured
 
 
 def taken(results: Iterable[object]) -> np.ndarray:
@@ -51,24 +41,10 @@ def shares(name: str, ratios: Iterable[float]) -> Figures:
         yield f"{name}, by {clock}", "≥ 0.85" * (clock == "the clock"), f"{ratio:.2f}"
 
 
-def spacy(options: argparse.Namespace) -> Figures:
-    """Each part of the text is new to both, as spaCy's tokenizer remembers words."""
-    from spacy import blank
-
-    texts = paragraphs(options.data, options.words // 2)
-    nlp, tagger = blank("en"), Tagger()
-    nlp.add_pipe("polyseme")
-    taken(nlp.pipe(texts[:2])), taken(tagger.pipe(texts[:2]))
-    parts = [texts[at : at + 50] for at in range(2, len(texts), 50)]
-    ratios = [taken(tagger.pipe(part)) / taken(nlp.pipe(part)) for part in parts]
-    name = f"`nlp.pipe`, tokenizer included, on {count_words(texts):,} words"
-    yield from shares(name, map(median, zip(*ratios, strict=True)))
-
-
 def ray(options: argparse.Namespace) -> Figures:
     from polyseme.integrations.ray import RayTagger, connect
 
-    texts = paragraphs(options.data, options.words)
+    texts = list(in_documents(books(options.words)))
     tagger = Tagger(threads=1)
     tagger.tag(texts[0])
     library = taken(tagger.pipe(texts))
@@ -99,8 +75,8 @@ def first_batch_share(texts: list[str]) -> float:
 
 def shapes(options: argparse.Namespace) -> Figures:
     with tempfile.TemporaryDirectory() as work:
-        lines = ({"text": text} for text in short_texts(options.data))
-        path, script = write_lines(Path(work, "texts.jsonl"), lines), SCRIPTS / "call_shapes.py"
+        path = write_texts(Path(work, "texts.jsonl"), short_texts(options.data))
+        script = SCRIPTS / "call_shapes.py"
         for name, module in STAND_INS.items():
             python = peer_python(name, PEERS[name], options.cache)
             theirs = json.loads(run([python, script, module, path]))
@@ -115,12 +91,17 @@ def shapes(options: argparse.Namespace) -> Figures:
 
 
 def short_texts(data: Path) -> Iterator[str]:
-    """The first two sentences of each of some paragraphs."""
-    for text in paragraphs(data, 20_000):
-        yield text[: list(sentences(text))[:2][-1][-1].end()]
+    """The first two sentences of each passage in SemCor's first 20,000 words."""
+    words = 0
+    for document in read_labelled(data / "train/semcor"):
+        for passage in passages(document.text, 240):
+            text = document.text[passage.start : passage.end]
+            yield text[: list(sentences(text))[:2][-1][-1].end()]
+            if (words := words + count_words([text])) >= 20_000:
+                return
 
 
-PARTS = {"spacy": spacy, "ray": ray, "shapes": shapes}
+PARTS = {"ray": ray, "shapes": shapes}
 
 
 def main() -> None:
@@ -129,10 +110,9 @@ def main() -> None:
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--words", type=int, default=200_000, help="spaCy takes half as many")
+    parser.add_argument("--words", type=int, default=200_000, help="for Ray")
     parser.add_argument("--cache", type=Path, default=DEFAULT_CACHE, help="for the peers' venvs")
     options = parser.parse_args()
-    warnings.simplefilter("ignore", UserWarning)  # a few of SemCor's sentences are not English
     rows = [row for part in options.parts for row in PARTS[part](options)]
     print(hardware(), markdown_table(["measure", "target", "measured"], rows), sep="\n\n")
 

@@ -7,16 +7,14 @@ With --write, the families that were run replace their tables in docs/methods.md
 """
 
 import argparse
-import re
 import sys
 from importlib import import_module
 from pathlib import Path
 
 from methods_row import Row
-from plumbing import hardware, markdown_table
+from plumbing import hardware, markdown_table, put_in_page
 
 FAMILIES = ("knowledge", "trained", "induction")
-PAGE = Path(__file__).parents[1] / "docs" / "methods.md"
 
 
 def family_table(family: str, data: Path) -> str:
@@ -25,12 +23,6 @@ def family_table(family: str, data: Path) -> str:
         print(*filter(None, row[:5]), sep="; ", file=sys.stderr)
         rows.append(row._replace(method=f"`{row.method}`"))
     return markdown_table(Row._fields, rows)
-
-
-def write(family: str, table: str) -> None:
-    marked = re.compile(rf"(<!-- {family} -->\n).*?(<!-- end -->)", re.S)
-    page = marked.sub(lambda match: f"{match[1]}\n{table}\n\n{match[2]}", PAGE.read_text("utf-8"))
-    PAGE.write_text(page, "utf-8")
 
 
 def main() -> None:
@@ -46,7 +38,7 @@ def main() -> None:
         table = family_table(family, options.data)
         print(f"\n{table}", flush=True)
         if options.write:
-            write(family, table)
+            put_in_page("methods.md", family, table)
 
 
 if __name__ == "__main__":

@@ -20,8 +20,9 @@ from plumbing import (
     hardware,
     markdown_table,
     measure,
+    write_lines,
 )
-from taggers import Peer, write_lines
+from taggers import Peer
 
 from polyseme import Document, Span, Tagger
 from polyseme.corpora.labelled import read_labelled

@@ -1,18 +1,20 @@
-"""What benchmarks share: a venv for each peer, and a command's time and peak memory."""
+"""What benchmarks share: a venv for each peer, a command's time and peak memory, and tables."""
 
 import json
 import os
 import platform
+import re
 import resource
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 POLYSEME = [sys.executable, "-m", "polyseme"]
 DEFAULT_CACHE = Path.home() / ".cache" / "polyseme-benchmarks"
+DOCS = Path(__file__).parents[1] / "docs"
 
 Command = Sequence[str | Path]
 
@@ -59,6 +61,15 @@ def peer_python(name: str, requirements: Sequence[str], cache: Path = DEFAULT_CA
     return python
 
 
+def write_lines(path: Path, records: Iterable[dict]) -> Path:
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def write_texts(path: Path, texts: Iterable[str]) -> Path:
+    return write_lines(path, ({"text": text} for text in texts))
+
+
 def hardware() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
@@ -72,6 +83,13 @@ def hardware() -> str:
 def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def put_in_page(page: str, mark: str, table: str) -> None:
+    """In a page of the docs, replace what stands between <!-- mark --> and <!-- end -->."""
+    marked = re.compile(rf"(?<=<!-- {mark} -->\n).*?(?=<!-- end -->)", re.S)
+    text = marked.sub(lambda _: f"\n{table}\n\n", (DOCS / page).read_text("utf-8"), count=1)
+    (DOCS / page).write_text(text, "utf-8")
 
 
 def _go_between(output: str, *command: str) -> int:

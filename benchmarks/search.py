@@ -2,21 +2,27 @@
 
     pip install bm25s PyStemmer
     python benchmarks/search.py DATA [--parts ranking feedback meanings] [--collections cacm med]
+    python benchmarks/search.py DATA --models fast base [--collections cacm med]
 
 DATA holds retrieval/NAME in BEIR's layout, and induction/ambient. Indexes are made once, under
---indexes. Settings were chosen on the development collections alone.
+--indexes. With --models, each model builds new ones instead, and its indexing is timed.
+Settings were chosen on the development collections alone.
 """
 
 import argparse
 import csv
+import sys
 import tempfile
+import time
 from collections import defaultdict
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
-from plumbing import DEFAULT_CACHE, markdown_table
+from books import count_words
+from plumbing import DEFAULT_CACHE, hardware, markdown_table
 from search_peers import Bm25s, TfIdf
+from taggers import named_model
 
 from polyseme import Document, Index
 from polyseme.corpora.judgments import read_judgments
@@ -33,14 +39,18 @@ JUDGED = 15
 
 
 class Collection:
-    def __init__(self, name: str, options: argparse.Namespace) -> None:
-        self.name, self._folder = name, options.data / "retrieval" / name
+    """Its index is made in the folder `indexes`, unless it is there."""
+
+    def __init__(self, name: str, data: Path, indexes: Path, model: str | None = None) -> None:
+        self.name, self._folder = name, data / "retrieval" / name
         topics = read_topics(self._folder / "queries.jsonl")
         self.judgments = for_queries(read_judgments(self._folder / "qrels/test.tsv"), list(topics))
         self.topics = {id: topics[id] for id in self.judgments}
-        self.index = Index(options.indexes / name)
+        self.index, self.seconds_to_index = Index(indexes / name, model), None
         if len(self.index) != len(self.texts):
+            start = time.perf_counter()
             self.index.add_files(self._folder / "corpus.jsonl")
+            self.seconds_to_index = time.perf_counter() - start
         self.view = self.index.view()
 
     @cached_property
@@ -129,6 +139,21 @@ def meanings(data: Path) -> None:
     print(markdown_table(header, [[f"{value:.3f}" for value in np.mean(figures, axis=0)]]))
 
 
+def model_row(given: str, options: argparse.Namespace) -> list[str]:
+    """The default ranker beside bm25s. Indexing includes loading the model and making the index."""
+    (label, model), ratios, words, seconds = named_model(given), [], 0, 0.0
+    for name in options.collections:
+        with tempfile.TemporaryDirectory() as folder:
+            own = Collection(name, options.data, Path(folder), model)
+            runs = run_queries(own.view, own.queries), Bm25s(own.texts).run(own.topics)
+            ours, theirs = (score_run(run, own.judgments).means["map"] for run in runs)
+        print(f"{label}: {name}: MAP {ours:.4f}, bm25s {theirs:.4f}", file=sys.stderr)
+        ratios.append(ours / theirs)
+        words, seconds = words + count_words(own.texts.values()), seconds + own.seconds_to_index
+    shown = (f"{ratio:.3f}" for ratio in (*ratios, np.mean(ratios)))
+    return [f"`{label}`", *shown, f"{words / seconds:,.0f}"]
+
+
 def show(figures: dict[str, dict[str, float]]) -> None:
     header = list(next(iter(figures.values())))
     rows = [[name, *(f"{value:.3f}" for value in own.values())] for name, own in figures.items()]
@@ -153,10 +178,21 @@ def main() -> None:
     parser, parts = common_options(__doc__), ["ranking", "feedback", "meanings"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--collections", nargs="+", default=DEVELOPMENT + HELD_OUT)
+    parser.add_argument("--models", nargs="+", help="names, or NAME=FOLDER; in place of --parts")
     options = parser.parse_args()
+    if options.models:
+        header = ["MAP / bm25s", *options.collections, "mean", "words indexed a second"]
+        rows = [model_row(model, options) for model in options.models]
+        print(hardware(), markdown_table(header, rows), sep="\n\n")
+        return
     for part in ranking, feedback:
         if part.__name__ in options.parts:
-            show({name: part(Collection(name, options)) for name in options.collections})
+            show(
+                {
+                    name: part(Collection(name, options.data, options.indexes))
+                    for name in options.collections
+                }
+            )
     if "meanings" in options.parts:
         meanings(options.data)
 

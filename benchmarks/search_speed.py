@@ -1,7 +1,7 @@
-"""The time of queries and of indexing, and the memory and disk that they take.
+"""The time of queries, and the memory and disk that indexing takes.
 
     pip install bm25s PyStemmer
-    python benchmarks/search_speed.py DATA [--parts queries indexing memory size]
+    python benchmarks/search_speed.py DATA [--parts queries memory size]
 
 The large collection is the seven collections of whole texts, repeated under new ids until there
 are --documents. It is stored by the ordinary writer, from what the model made of each document in
@@ -83,16 +83,6 @@ def timed(name: str, search: Callable[[str], object], texts: list[str]) -> Figur
         yield f"{name}: {label} of {len(texts)} queries, ms (CPU ms)", f"{wall:.1f} ({cpu:.1f})"
 
 
-def indexing(options: argparse.Namespace, work: Path) -> Figures:
-    source = options.data / "retrieval/med/corpus.jsonl"
-    words = sum(len(document.text.split()) for document in read_documents(source))
-    tagged = measure([*POLYSEME, "tag", source, "--format", "jsonl"])
-    indexed = measure([*POLYSEME, "index", work / "med.idx", source])
-    yield f"index: words a second on {words:,}, with start-up", f"{words / indexed.seconds:,.0f}"
-    shares = tagged.seconds / indexed.seconds, tagged.cpu_seconds / indexed.cpu_seconds
-    yield "as a share of tag's speed (by CPU time)", "{:.2f} ({:.2f})".format(*shares)
-
-
 def memory(options: argparse.Namespace, work: Path) -> Figures:
     """Through the command on a small collection, and for the writer alone on a large one."""
     documents = list(read_documents(options.data / "retrieval/npl/corpus.jsonl"))
@@ -127,7 +117,7 @@ def size(options: argparse.Namespace, work: Path) -> Figures:
         yield label, f"{held / 1e6:.1f}; {held / text:.1f}; {share:.2f}"
 
 
-PARTS = {part.__name__: part for part in (queries, indexing, memory, size)}
+PARTS = {part.__name__: part for part in (queries, memory, size)}
 
 
 def main() -> None:

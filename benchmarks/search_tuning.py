@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument("--rankers", nargs="+", choices=RANKERS, default=list(RANKERS))
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
-    collections = [Collection(name, options) for name in DEVELOPMENT]
+    collections = [Collection(name, options.data, options.indexes) for name in DEVELOPMENT]
     baselines = [
         score_run(run_queries(c.view, c.queries, "bm25", KEPT), c.judgments).means["map"]
         for c in collections

@@ -52,12 +52,20 @@ class Answer(NamedTuple):
     words: int
 
 
+def fetch(connection: HTTPConnection, path: str, body: dict | None) -> tuple[int, bytes]:
+    """An answer's status and its last bytes."""
+    connection.request("POST" if body else "GET", path, body and json.dumps(body).encode())
+    response, end = connection.getresponse(), b""
+    while piece := response.read(1 << 20):
+        end = (end + piece[-8:])[-8:]
+    return response.status, end
+
+
 def ask(connection: HTTPConnection, text: str) -> Answer:
     start = time.perf_counter()
-    connection.request("POST", "/api/tag", json.dumps({"text": text}).encode())
-    response = connection.getresponse()
-    is_whole = response.read().endswith(b"]}\n") or response.status != 200
-    return Answer(response.status * is_whole, time.perf_counter() - start, len(text.split()))
+    status, end = fetch(connection, "/api/tag", {"text": text})
+    is_whole = end.endswith(b"]}\n") or status != 200
+    return Answer(status * is_whole, time.perf_counter() - start, len(text.split()))
 
 
 def until(seconds: float, texts: list[str]) -> Iterator[str]:
@@ -157,8 +165,8 @@ def sentences_of(texts: list[str]) -> list[str]:
 
 
 @contextmanager
-def serving() -> Iterator[Server]:
-    command = [*POLYSEME, "serve", "--port", "0"]
+def serving(*options: str | Path) -> Iterator[Server]:
+    command = [*POLYSEME, "serve", "--port", "0", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             line = process.stderr.readline()

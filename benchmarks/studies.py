@@ -9,19 +9,26 @@ replaced. --timing runs the studies of Cranfield afresh, and only times them.
 
 import argparse
 import json
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from plumbing import DEFAULT_CACHE, POLYSEME, Command, hardware, markdown_table, measure, run
+from plumbing import (
+    DEFAULT_CACHE,
+    DOCS,
+    POLYSEME,
+    Command,
+    hardware,
+    markdown_table,
+    measure,
+    put_in_page,
+    run,
+)
 from studies_additions import additions
 from studies_page import COLLECTIONS, Results, charts, tables
 
 from polyseme.cli.study_options import read_testbed
 from polyseme.studies.charts import picture
-
-DOCS = Path(__file__).parents[1] / "docs"
 
 
 def commands(name: str, options: argparse.Namespace) -> dict[str, Command]:
@@ -63,11 +70,8 @@ def with_additions(name: str, options: argparse.Namespace) -> Path:
 
 
 def write(results: Results) -> None:
-    page = (DOCS / "studies.md").read_text("utf-8")
     for name, table in tables(results).items():
-        marked = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.S)
-        page = marked.sub(f"\n{table}\n\n", page, count=1)
-    (DOCS / "studies.md").write_text(page, "utf-8")
+        put_in_page("studies.md", name, table)
     (DOCS / "images").mkdir(exist_ok=True)
     for name, own in charts(results).items():
         (DOCS / "images" / f"study-{name}.png").write_bytes(picture(own))

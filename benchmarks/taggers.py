@@ -1,41 +1,79 @@
 """Polyseme and its peers behind one interface, for benchmarks/tagging.py."""
 
 import json
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from plumbing import POLYSEME, Command, peer_python, run
+from books import SENTENCE
+from plumbing import (
+    POLYSEME,
+    Command,
+    Usage,
+    measure,
+    median_of,
+    peer_python,
+    run,
+    write_lines,
+    write_texts,
+)
 
 from polyseme import Document, Mention, Tagger, wordnet
 from polyseme.lexicon.forms import look_up
+from polyseme.tagging.threads import usable_cores
 from polyseme.text.passages import sentences
 
+# Later NLTKs cannot read the tagger in conda-forge's nltk_data.
 PEERS = {
+    "nltk-tagged": ["nltk==3.8.1"],
     "nltk": ["nltk>=3.10"],
-    # Later NLTKs cannot read the tagger in conda-forge's nltk_data.
     "pywsd": ["pywsd==1.2.5", "nltk==3.8.1"],
 }
+# Those without requirements run in our own environment.
+ENCODERS = {"minilm": [], "roberta": ["torch==2.13.0", "transformers>=5"]}
 SCRIPTS = Path(__file__).with_name("peers")
 _LETTERS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r", None: None}
 
 
-def write_lines(path: Path, records: Iterable[dict]) -> Path:
-    path.write_text("".join(json.dumps(record) + "\n" for record in records))
-    return path
+class Timing(NamedTuple):
+    """Seconds for the work, and for starting where that is not left out by the system itself."""
+
+    work: float
+    start_up: float = 0
 
 
 class Ours:
     def __init__(self, model: str, work: Path) -> None:
-        self.name, self.model, self.work = "Polyseme", model, work
+        self.name, self.model = named_model(model)
+        self.work = work
 
-    def pipe(self, documents: Iterable[Document]) -> Iterator[list[Mention]]:
-        return Tagger(self.model).pipe(documents)
+    @cached_property
+    def pipe(self) -> Callable[[Iterable[Document]], Iterator[list[Mention]]]:
+        return Tagger(self.model).pipe
 
     def command(self, texts: list[str], format: str = "jsonl") -> Command:
         """A command that tags these texts."""
-        path = write_lines(self.work / "documents.jsonl", ({"text": text} for text in texts))
+        path = write_texts(self.work / "documents.jsonl", texts)
         return [*POLYSEME, "tag", path, "--model", self.model, "--format", format]
+
+    def timed(self, texts: list[str]) -> Timing:
+        start_up = cold_start(self).seconds
+        return Timing(measure(self.command(texts)).seconds - start_up, start_up)
+
+
+class BareEncoder:
+    """An encoder that tags nothing, so it only has a speed."""
+
+    def __init__(self, name: str, work: Path, cache: Path) -> None:
+        self.name, self.work, self.cache = name, work, cache
+
+    def timed(self, texts: list[str]) -> Timing:
+        needs = ENCODERS[self.name]
+        python = peer_python(self.name, needs, self.cache) if needs else sys.executable
+        path = write_texts(self.work / "documents.jsonl", texts)
+        return Timing(float(run([python, SCRIPTS / f"{self.name}.py", path, str(usable_cores())])))
 
 
 class Peer:
@@ -66,9 +104,32 @@ class Peer:
     def command(self, texts: list[str]) -> Command:
         return self._command(q for text in texts for _, q in _questions(Document("", text)))
 
+    def timed(self, texts: list[str]) -> Timing:
+        python, _, *arguments = self.command(texts)
+        return Timing(float(run([python, SCRIPTS / "lesk_speed.py", *arguments])))
+
     def _command(self, questions: Iterable[dict]) -> Command:
-        path = write_lines(self.work / "sentences.jsonl", questions)
+        path = write_lines(self.work / f"{self.name}.jsonl", questions)
         return [self.python, SCRIPTS / "lesk_peer.py", self.name, path]
+
+
+System = Ours | Peer | BareEncoder
+
+
+@cache
+def cold_start(system: Ours | Peer) -> Usage:
+    """The median run on one sentence. Peers take seconds, beside which the noise is small."""
+    return median_of(5 if isinstance(system, Ours) else 1, system.command([SENTENCE]))
+
+
+def named_model(model: str) -> tuple[str, str]:
+    """A model's name in a table, and what to load.
+
+    >>> named_model("base=new/base"), named_model("hood:window=5")
+    (('base', 'new/base'), ('hood:window=5', 'hood:window=5'))
+    """
+    name, _, folder = model.partition("=")
+    return (name, folder) if folder and ":" not in name else (model, model)
 
 
 def _questions(document: Document) -> Iterator[tuple[int, dict]]:

@@ -1,157 +1,158 @@
-"""Accuracy, speed, start-up and memory of tagging, beside NLTK's lesk and pywsd 1.2.5.
+"""Accuracy, speed, start-up and memory of tagging, for several models beside their peers.
 
-    python benchmarks/tagging.py DATA [--parts accuracy speed] [--peers nltk]
+    python benchmarks/tagging.py DATA [--models fast base] [--parts accuracy speed] [--json FILE]
 
-DATA holds senses/raganato/ALL, train/semcor and retrieval/*/corpus.jsonl. The peers need NLTK's
-data: set NLTK_DATA. Timings need a quiet machine.
+DATA holds senses/raganato/ALL and senses/ALLamended. NLTK_DATA must name NLTK's data, for the
+peers and for the books that are timed. Timings need a quiet machine.
 """
 
 import argparse
 import json
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
-from itertools import chain
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 
-from plumbing import DEFAULT_CACHE, CommandFailed, hardware, markdown_table, measure, median_of, run
-from taggers import PEERS, SCRIPTS, Ours, Peer, write_lines
+from books import books, count_words, in_documents
+from plumbing import DEFAULT_CACHE, CommandFailed, hardware, measure
+from taggers import ENCODERS, PEERS, BareEncoder, Ours, Peer, System, cold_start
+from tagging_table import Figures, goal_of, table
 
 from polyseme import Document, Span
 from polyseme.corpora.labelled import read_labelled
+from polyseme.corpora.raganato import read_keys
 from polyseme.evaluation.answers import answer, instances_of
 from polyseme.evaluation.senses import score
 from polyseme.output.formats import FORMATS
 from polyseme.tagging.threads import usable_cores
-from polyseme.text.passages import passages
-from polyseme.text.readers import read_documents
 
 CASES = Path(__file__).parents[1] / "tests" / "data" / "user-cases.jsonl"
-SENTENCE = "She sat on the bank and looked the word up."
 
-Figures = Iterator[tuple[str, str, str]]  # the measure, its target, and what was measured
-
-
-def accuracy(system: Ours | Peer, options: argparse.Namespace) -> Figures:
-    documents = list(read_labelled(options.data / "senses/raganato/ALL"))[: options.documents]
-    instances = instances_of(documents)
-    for raw, name, target in (False, "targets given", 74.5), (True, "raw text", 69):
-        result = score(instances, list(answer(system, documents, raw)))[0]
-        interval = f"{100 * result.f1_low:.1f}–{100 * result.f1_high:.1f}"
-        measure_name = f"F1 on ALL ({len(instances):,} instances), {name}"
-        yield measure_name, f"≥ {target}", f"{100 * result.f1:.1f} ({interval})"
-        if result.calibration_error is not None:
-            yield f"calibration error, {name}", "≤ 0.05", f"{result.calibration_error:.3f}"
+Measured = Iterator[tuple[str, float | None]]  # under the names in tagging_table.ROWS
 
 
-def cases(system: Ours | Peer, options: argparse.Namespace) -> Figures:
+def accuracy(system: Ours | Peer, options: argparse.Namespace) -> Measured:
+    original, amended = (
+        list(read_labelled(options.data / "senses" / name))[: options.documents]
+        for name in ("raganato/ALL", "ALLamended")
+    )
+    instances = instances_of(original)
+    answers = list(answer(system, original + amended))  # together, as a peer is slow to start
+    given = score(instances, answers[: len(instances)])[0]
+    raw = score(instances, list(answer(system, original, raw=True)))[0]
+    yield "f1", 100 * given.f1
+    yield "f1_margin", 50 * (given.f1_high - given.f1_low)
+    yield "f1_raw", 100 * raw.f1
+    yield "calibration", given.calibration_error
+    yield "calibration_raw", raw.calibration_error
+    yield "f1_amended", 100 * score(instances_of(amended), answers[len(instances) :])[0].f1
+    unseen = read_keys(options.data / "senses/raganato/ALL/ALL-no-semcor.gold.key.txt")
+    pairs = [pair for pair in zip(instances, answers, strict=False) if pair[0].id in unseen]
+    yield "f1_unseen", 100 * score(*zip(*pairs, strict=True))[0].f1
+
+
+def cases(system: Ours | Peer, options: argparse.Namespace) -> Measured:
     listed = [json.loads(line) for line in CASES.read_text().splitlines()]
     spans = [
         Span(case["start"], case["end"], senses=tuple(case["expected"] or ())) for case in listed
     ]
     documents = [Document("", c["text"], targets=(s,)) for c, s in zip(listed, spans, strict=True)]
-    result = score(spans, list(answer(system, documents, raw=True)))[0]
-    yield f"user cases right, of {len(spans)}", "≥ 29", f"{result.recall * len(spans):.0f}"
+    yield "cases", score(spans, list(answer(system, documents, raw=True)))[0].recall * len(spans)
 
 
-def speed(system: Ours | Peer, options: argparse.Namespace) -> Figures:
-    texts = paragraphs(options.data, options.speed_words)
-    words = count_words(texts)
-    seconds = measure(system.command(texts)).seconds
-    yield f"words a second on {words:,} words, start-up included", "", f"{words / seconds:,.0f}"
-    start_up = measure(system.command([SENTENCE])).seconds
-    if seconds > 1.2 * start_up:
-        yield "the same, start-up taken off", "2 × pywsd", f"{words / (seconds - start_up):,.0f}"
-    if isinstance(system, Ours):
-        path = write_lines(system.work / "bare.jsonl", ({"text": text} for text in texts))
-        bare = float(run([sys.executable, SCRIPTS / "bare_encoder.py", path, str(usable_cores())]))
-        yield "words a second of the bare int8 MiniLM-L6", "", f"{words / bare:,.0f}"
-        yield "the command's share of that, start-up included", "≥ 0.75", f"{bare / seconds:.2f}"
+def speed(system: System, options: argparse.Namespace) -> Measured:
+    """A peer reads the same text as the model that it is the rival of."""
+    texts = documents_of(int(goal_of(system.name).speed_words * options.scale))
+    words, (seconds, start_up) = count_words(texts), system.timed(texts)
+    yield "speed_words", words
+    if seconds > start_up / 5:  # or the noise in starting would outweigh it
+        yield "speed", words / seconds
+    if start_up:
+        yield "speed_with_start", words / (seconds + start_up)
 
 
-def start(system: Ours | Peer, options: argparse.Namespace) -> Figures:
-    usage = median_of(options.runs, system.command([SENTENCE]))
-    yield "first answer from a cold process, s", "≤ 1.5", f"{usage.seconds:.2f}"
-    yield "peak MB, one sentence", "≤ 400", f"{usage.peak_mb:.0f}"
+def start(system: Ours | Peer, options: argparse.Namespace) -> Measured:
+    yield "start", cold_start(system).seconds
+    yield "sentence_mb", cold_start(system).peak_mb
 
 
-def memory(system: Ours | Peer, options: argparse.Namespace) -> Figures:
-    if isinstance(system, Peer) and not options.peer_memory:
-        return
-    texts = paragraphs(options.data, options.memory_words)
-    name = f"peak MB, {count_words(texts):,} words"
-    yield f"{name} in many documents", "≤ 400", f"{measure(system.command(texts)).peak_mb:.0f}"
-    if isinstance(system, Ours):
-        for format in options.formats:
-            usage = measure(system.command(["\n\n".join(texts)], format))
-            yield f"{name} in one document, as {format}", "≤ 400", f"{usage.peak_mb:.0f}"
+def memory(system: Ours, options: argparse.Namespace) -> Measured:
+    texts = documents_of(int(goal_of(system.name).memory_words * options.scale))
+    yield "memory_words", count_words(texts)
+    yield "many_mb", measure(system.command(texts)).peak_mb
+    whole = ["\n\n".join(texts)]
+    yield "one_mb", max(measure(system.command(whole, f)).peak_mb for f in options.formats)
 
 
-PARTS = {part.__name__: part for part in (accuracy, cases, speed, start, memory)}
+# What each part applies to, and how many systems may run at once.
+PARTS = {
+    "accuracy": (accuracy, Ours | Peer, usable_cores()),
+    "cases": (cases, Ours | Peer, usable_cores()),
+    "speed": (speed, System, 1),
+    "start": (start, Ours | Peer, 1),
+    "memory": (memory, Ours, 1),
+}
 
 
 @cache
-def paragraphs(data: Path, words: int) -> list[str]:
-    """About this many words, in texts of about 200: SemCor's, and then abstracts."""
-    collections = sorted(
-        data.glob("retrieval/*/corpus.jsonl"), key=lambda p: "scifact" not in p.parts
-    )
-    texts = []
-    for document in chain(read_labelled(data / "train/semcor"), read_documents(collections)):
-        for passage in passages(document.text, 240):
-            texts.append(document.text[passage.start : passage.end])
-            words -= count_words(texts[-1:])
-            if words <= 0:
-                return texts
-    return texts
+def documents_of(words: int) -> list[str]:
+    return list(in_documents(books(words)))
 
 
-def count_words(texts: list[str]) -> int:
-    return sum(len(text.split()) for text in texts)
+def run_part(part: str, options: argparse.Namespace, system: System) -> dict[str, float]:
+    try:
+        found = {name: f for name, f in PARTS[part][0](system, options) if f is not None}
+    except CommandFailed as error:
+        print(f"{system.name}: {part} failed: {error}", file=sys.stderr)
+        return {}
+    print(system.name, *(f"{name} {f:.6g}" for name, f in found.items()), sep="; ", file=sys.stderr)
+    return found
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    add = parser.add_argument
+    add, peers = parser.add_argument, [*PEERS, *ENCODERS]
     add("data", type=Path)
-    add("--model", default="base")
-    add("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    add("--peers", nargs="*", choices=PEERS, default=list(PEERS), help="none, if left empty")
+    models = ["fast", "base", "large", "first-sense"]
+    add("--models", nargs="*", default=models, help="names, or NAME=FOLDER to try one out")
+    add("--parts", nargs="*", choices=PARTS, default=list(PARTS))
+    add("--peers", nargs="*", choices=peers, default=peers, help="none, if left empty")
+    add("--json", type=Path, help="add the figures to this file's, and show them all")
     add("--cache", type=Path, default=DEFAULT_CACHE, help="where the peers' venvs are kept")
     add("--documents", type=int, help="score only this many of ALL's documents")
-    add("--speed-words", type=int, default=200_000)
-    add("--memory-words", type=int, default=1_000_000)
+    add("--scale", type=float, default=1, help="times the usual words, for speed and memory")
     add("--formats", nargs="+", choices=FORMATS, default=["jsonl"], help="for the long document")
-    add("--peer-memory", action="store_true", help="run the peers on the long input too")
-    add("--runs", type=int, default=5, help="cold starts to take the median of")
     return parser.parse_args()
 
 
 def main() -> None:
     options = parse_options()
-    table: dict[tuple[str, str], dict[str, str]] = {}
+    figures: Figures = defaultdict(dict)
+    if options.json and options.json.exists():
+        figures.update(json.loads(options.json.read_text())["figures"])
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         systems = [
-            Ours(options.model, work),
-            *(Peer(p, work, options.cache) for p in options.peers),
+            *(Ours(model, work) for model in options.models),
+            *((Peer if p in PEERS else BareEncoder)(p, work, options.cache) for p in options.peers),
         ]
         for part in options.parts:
-            for system in systems:
-                try:
-                    for name, target, figure in PARTS[part](system, options):
-                        print(f"{system.name}: {name}: {figure}", file=sys.stderr)
-                        table.setdefault((name, target), {})[system.name] = figure
-                except CommandFailed as error:
-                    print(f"{system.name}: {part} failed: {error}", file=sys.stderr)
-                    table.setdefault((part, ""), {})[system.name] = "failed"
-    names = [system.name for system in systems]
-    rows = [[*row, *(figures.get(name, "") for name in names)] for row, figures in table.items()]
-    print(f"Model {options.model}; {hardware()}\n")
-    print(markdown_table(["measure", "target", *names], rows))
+            _, kinds, at_once = PARTS[part]
+            # The peers go first, since they take longest.
+            chosen = [system for system in reversed(systems) if isinstance(system, kinds)]
+            with ThreadPoolExecutor(at_once) as pool:
+                results = pool.map(partial(run_part, part, options), chosen)
+                for system, found in reversed(list(zip(chosen, results, strict=True))):
+                    figures[system.name] |= found
+            if options.json:
+                saved = {"hardware": hardware(), "figures": figures}
+                options.json.write_text(json.dumps(saved, indent=1) + "\n")
+    print(hardware(), table(figures), sep="\n\n")
 
 
 if __name__ == "__main__":

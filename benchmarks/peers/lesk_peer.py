@@ -1,4 +1,4 @@
-"""Runs in a peer's own venv: lesk_peer.py nltk|pywsd SENTENCES.jsonl [FUNCTION TIMES.json].
+"""Runs in a peer's own venv: lesk_peer.py PEER SENTENCES.jsonl [FUNCTION TIMES.json].
 
 Each line has a sentence's `text` and, perhaps, `targets` as [start, end, lemma, pos letter].
 For each, a line is written with [start, end, synset id or null] for every answer.
@@ -13,6 +13,16 @@ import time
 from pathlib import Path
 
 WORD = re.compile(r"\w+(?:['-]\w+)*")
+LETTERS = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
+
+
+def name(synset):
+    return synset and f"{synset.offset()}-{synset.pos()}"
+
+
+def with_pos(lesk, words, word, pos):
+    """To NLTK's `lesk`, satellite adjectives are another part of speech."""
+    return name(lesk(words, word, pos) or (pos == "a" and lesk(words, word, "s")) or None)
 
 
 def nltk_peer(function="lesk"):
@@ -22,12 +32,8 @@ def nltk_peer(function="lesk"):
     lesk = getattr(wsd, function)
     stopped = set(stopwords.words("english"))
 
-    def name(synset):
-        return synset and f"{synset.offset()}-{synset.pos()}"
-
     def choose(text, lemma, pos):
-        words = WORD.findall(text)
-        return name(lesk(words, lemma, pos) or (pos == "a" and lesk(words, lemma, "s")) or None)
+        return with_pos(lesk, WORD.findall(text), lemma, pos)
 
     def tag(text):
         words = WORD.findall(text)
@@ -38,11 +44,28 @@ def nltk_peer(function="lesk"):
     return choose, tag
 
 
+def tagged_nltk_peer():
+    """NLTK's own tokeniser and part-of-speech tagger, and then `lesk` for each content word."""
+    from nltk import PerceptronTagger, word_tokenize
+    from nltk.wsd import lesk
+
+    tagger = PerceptronTagger()  # `pos_tag` would look for its files on every call
+
+    def sense(words, word, pos):
+        return pos and with_pos(lesk, words, word, pos)
+
+    def choose(text, lemma, pos):
+        return sense(word_tokenize(text, preserve_line=True), lemma, pos)
+
+    def tag(text):
+        words = word_tokenize(text, preserve_line=True)
+        return [(w, sense(words, w, LETTERS.get(tag[:2]))) for w, tag in tagger.tag(words)]
+
+    return choose, tag
+
+
 def pywsd_peer(function="simple_lesk"):
     from pywsd import disambiguate, lesk
-
-    def name(synset):
-        return synset and f"{synset.offset()}-{synset.pos()}"
 
     def choose(text, lemma, pos):
         if function == "original_lesk":  # takes no part of speech
@@ -53,6 +76,9 @@ def pywsd_peer(function="simple_lesk"):
         return [(word, name(synset)) for word, synset in disambiguate(text)]
 
     return choose, tag
+
+
+PEERS = {"nltk": nltk_peer, "nltk-tagged": tagged_nltk_peer, "pywsd": pywsd_peer}
 
 
 def placed(text, tagged):
@@ -87,8 +113,7 @@ def answer_lines(path, choose, tag):
 
 
 def main(peer, path, function=None, times=None):
-    make = {"nltk": nltk_peer, "pywsd": pywsd_peer}[peer]
-    choose, tag = make(function) if function else make()
+    choose, tag = PEERS[peer](function) if function else PEERS[peer]()
     if not times:
         sys.stdout.writelines(answer_lines(path, choose, tag))
         return
