@@ -11,7 +11,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 class CompileWordNet(BuildHookInterface[Any]):
     def dependencies(self) -> list[str]:
-        return ["numpy>=1.26"]
+        return ["numpy>=1.26", "orjson>=3.10"]
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         sys.path.insert(0, str(Path(self.root, "src")))

@@ -96,7 +96,7 @@ def short_texts(data: Path) -> Iterator[str]:
     for document in read_labelled(data / "train/semcor"):
         for passage in passages(document.text, 240):
             text = document.text[passage.start : passage.end]
-            yield text[: list(sentences(text))[:2][-1][-1].end()]
+            yield text[: list(sentences(text))[:2][-1].ends[-1]]
             if (words := words + count_words([text])) >= 20_000:
                 return
 

@@ -161,7 +161,8 @@ def overload(server: Server, texts: list[str], seconds: float) -> Figures:
 
 
 def sentences_of(texts: list[str]) -> list[str]:
-    return [t[s[0].start() : s[-1].end()] for t in texts[:600] for s in sentences(t) if len(s) > 5]
+    cut = ((text, sentence) for text in texts[:600] for sentence in sentences(text))
+    return [text[s.starts[0] : s.ends[-1]] for text, s in cut if len(s.tokens) > 5]
 
 
 @contextmanager

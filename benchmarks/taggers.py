@@ -134,8 +134,8 @@ def named_model(model: str) -> tuple[str, str]:
 
 def _questions(document: Document) -> Iterator[tuple[int, dict]]:
     """Each sentence's offset, and its line for lesk_peer.py."""
-    for tokens in sentences(document.text):
-        start, end = tokens[0].start(), tokens[-1].end()
+    for sentence in sentences(document.text):
+        start, end = sentence.starts[0], sentence.ends[-1]
         question = {"text": document.text[start:end]}
         if document.targets is not None:
             question["targets"] = [

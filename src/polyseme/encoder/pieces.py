@@ -1,8 +1,9 @@
 """From a passage's words to the ids of their word pieces."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, chain
+from operator import itemgetter
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -12,6 +13,7 @@ from polyseme.text.passages import Case, Passage
 
 MOST_PIECES = 510
 _MOST_PIECES_A_WORD = 12
+_SHORTENED = itemgetter(slice(100))
 _CAPITALS: dict[Case, Callable[[str], str]] = {
     Case.CAPITALISED: str.capitalize,
     Case.SENTENCE_INITIAL: str.capitalize,
@@ -32,22 +34,26 @@ class Pieces:
         self._is_cased = self._cut("A") != self._cut("a")
         self._of_word = lru_cache(50_000)(self._cut)
 
-    def __call__(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
-        """The ids of at most MOST_PIECES words, and the bounds of each word's among them."""
-        pieces = [self._of_word(word[:100]) for word in words]
-        if sum(map(len, pieces)) > MOST_PIECES:
-            pieces = [ids[: MOST_PIECES // len(words)] for ids in pieces]
-        ids = [self._first, *chain.from_iterable(pieces), self._last]
-        return ids, list(accumulate(map(len, pieces), initial=1))
+    def of(self, *passages: Passage) -> tuple[list[int], list[int]]:
+        """The ids of each passage in turn, and the bounds of each one's words among them all."""
+        ids: list[int] = []
+        bounds: list[int] = []
+        for passage in passages:
+            words = _as_written(passage) if self._is_cased else passage.words
+            pieces = list(map(self._of_word, map(_SHORTENED, words)))
+            own = list(chain.from_iterable(pieces))
+            if len(own) > MOST_PIECES:
+                pieces = [word[: MOST_PIECES // len(words)] for word in pieces]
+                own = list(chain.from_iterable(pieces))
+            bounds += accumulate(map(len, pieces), initial=len(ids) + 1)
+            ids += self._first, *own, self._last
+        return ids, bounds
 
-    def of(self, passage: Passage) -> tuple[list[int], list[int]]:
-        return self(_as_written(passage) if self._is_cased else passage.words)
-
-    def _cut(self, word: str) -> list[int]:
+    def _cut(self, word: str) -> tuple[int, ...]:
         encoded = self._tokenizer.encode(
             word, add_special_tokens=False, padding=None, truncation=None
         )
-        return encoded.ids[:_MOST_PIECES_A_WORD] or [self._unknown]
+        return tuple(encoded.ids[:_MOST_PIECES_A_WORD]) or (self._unknown,)
 
 
 def _as_written(passage: Passage) -> list[str]:

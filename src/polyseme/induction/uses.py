@@ -16,6 +16,7 @@ from polyseme.lexicon.candidates import Candidates, Target
 from polyseme.lexicon.forms import look_up
 from polyseme.lexicon.sense import Sense
 from polyseme.lexicon.wordnet import wordnet
+from polyseme.methods.batch import Batch
 from polyseme.methods.neural import features
 from polyseme.methods.neural import uses as neural_uses
 from polyseme.methods.neural.model import NeuralModel
@@ -101,7 +102,7 @@ def _read(model: NeuralModel, group: Sequence[Occurrence]) -> list[_Use]:
     words = unit(encoding.word_vectors([target.tokens for target in targets])[:, -1])
     company = neural_uses.topics(passage, encoding, targets, words)
     whole, uses, end = unit(encoding.passage_vector), [], 0
-    for at, number in enumerate(features.sentence_numbers(passage, targets)):
+    for at, number in enumerate(features.sentence_numbers(Batch([(passage, targets)]))):
         senses = targets[at].candidates.senses
         start, end = end, end + len(senses)
         topic = whole + unit(encoding.mean(*passage.sentences[number : number + 2]))

@@ -66,7 +66,7 @@ def cosine_lesk(
 
 def word_tokenize(text: str) -> list[str]:
     """Treebank tokens, as pywsd's, without the need for NLTK's sentence model."""
-    ends = [end for *_, last in sentences(text) if text[(end := last.end()) : end + 1].isspace()]
+    ends = [end for s in sentences(text) if text[(end := s.ends[-1]) : end + 1].isspace()]
     split = NLTKWordTokenizer().tokenize
     return [
         t for a, b in zip([0, *ends], [*ends, None], strict=True) for t in split(text[a:b].strip())

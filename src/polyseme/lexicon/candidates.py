@@ -2,10 +2,11 @@
 
 import warnings
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from polyseme.lexicon.forms import base_forms, look_up, senses_of
@@ -18,7 +19,7 @@ from polyseme.lexicon.function_words import (
     PARTICLES,
     PRONOUNS,
 )
-from polyseme.lexicon.language import is_foreign
+from polyseme.lexicon.language import FOREIGN_WORDS, is_foreign
 from polyseme.lexicon.overlay import Overlay, OwnSenses
 from polyseme.lexicon.sense import Inventory, Sense
 from polyseme.text.documents import Pos, Span
@@ -28,6 +29,10 @@ from polyseme.text.tokens import spelling
 CACHED_FORMS = 20_000
 LONGEST_WORD = 64
 LONGEST_OBJECT = 4  # tokens between a verb and its particle
+
+_SHORTENED = itemgetter(slice(LONGEST_WORD))
+_NO_WORDS: frozenset[str] = frozenset()
+_new = tuple.__new__  # makes a named tuple in half the time that its class takes
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -58,12 +63,17 @@ class Target(NamedTuple):
     split: bool = False
 
 
-class _Form(NamedTuple):
+@dataclass(slots=True, eq=False)
+class _Form:
+    """What holds for a written word, or the start of a multiword, wherever it stands."""
+
     bases: list[tuple[str, Pos | None]]
     candidates: Candidates
     followers: frozenset[str]
-    is_word: bool
-    is_unknown: bool
+    spellings: tuple[str, ...] = ()  # of its bases
+    is_word: bool = False
+    may_be_word: bool = False  # by its capitals, or in a glossary
+    is_strange: bool = False  # unknown, or another language's function word
 
 
 class CandidateFinder:
@@ -72,7 +82,7 @@ class CandidateFinder:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
         self._form = lru_cache(CACHED_FORMS)(self._read_form)
-        self._followers = lru_cache(CACHED_FORMS)(inventory.followers)
+        self._longer = lru_cache(CACHED_FORMS // 2)(self._read_longer)
         self._phrase = lru_cache(CACHED_FORMS // 4)(self._read_phrase)
         self._asked = lru_cache(CACHED_FORMS // 4)(self._read_asked)
         self._as_written = lru_cache(CACHED_FORMS // 4)(_as_written)
@@ -81,28 +91,31 @@ class CandidateFinder:
         """Every target of a passage, by first token. A word that the inventory lacks is a
         target without candidates."""
         words = passage.words
-        forms = [self._form(word[:LONGEST_WORD]) for word in words]
-        targets = []
+        forms = list(map(self._form, map(_SHORTENED, words)))
+        before_particles = {
+            at
+            for particle in compress(count(), map(PARTICLES.__contains__, words))
+            for at in range(max(particle - LONGEST_OBJECT - 1, 0), particle - 1)
+            if words[particle] in forms[at].followers
+        }
+        targets: list[Target] = []
         for first, end in pairwise(passage.sentences):
-            unknown = sum(
-                passage.cases[at] in (Case.LOWER, Case.UNKNOWN)
-                for at in range(first, end)
-                if forms[at].is_unknown
-            )
-            if is_foreign(words[first:end], unknown):
+            if _is_foreign(passage, forms, first, end):
                 warnings.warn("sentences that are not in English get no senses", stacklevel=1)
                 continue
             for at in range(first, end):
                 form = forms[at]
-                is_acronym = words[at] in ACRONYMS and passage.cases[at] is Case.UPPER
-                if form.is_word or is_acronym or self._is_own_word(passage, at, form.candidates):
-                    targets.append(Target((at,), form.candidates))
-                if at + 2 < end and words[at + 1] == "-":
-                    targets += self._closed_up(passage, at)
-                if form.followers:
+                if form.is_word or (form.may_be_word and self._is_word_here(passage, at, form)):
+                    targets.append(_new(Target, ((at,), form.candidates, None, False)))
+                if at + 1 == end:
+                    break
+                if words[at + 1] == "-":
+                    targets += self._closed_up(passage, at) if at + 2 < end else ()
                     targets += self._multiwords(passage, forms, at, end)
-                    if not PARTICLES.isdisjoint(form.followers):
-                        targets += self._split_verb(words, form, at, end)
+                elif not form.followers.isdisjoint(forms[at + 1].spellings):
+                    targets += self._multiwords(passage, forms, at, end)
+                if at in before_particles:
+                    targets += self._split_verb(words, form, at, end)
         return list(self._by_case(passage, targets)) if self.inventory.is_glossary else targets
 
     def given(self, passage: Passage, span: Span) -> Target:
@@ -123,8 +136,12 @@ class CandidateFinder:
         nearest = min(bisect_right(passage.ends, span.start), len(passage.words) - 1)
         return Target(tokens or (nearest,), candidates, span, split=len(parts) > 1)
 
-    def _is_own_word(self, passage: Passage, at: int, candidates: Candidates) -> bool:
-        """Whether a function word, letter or number is a glossary's word here: "the OR"."""
+    def _is_word_here(self, passage: Passage, at: int, form: _Form) -> bool:
+        """Whether a function word, letter or number is an acronym or a glossary's word here:
+        "the US", "the OR"."""
+        candidates = form.candidates
+        if candidates.form in ACRONYMS and passage.cases[at] is Case.UPPER:
+            return True
         if not candidates.beneath:
             return False
         if not candidates.is_cased:
@@ -147,33 +164,22 @@ class CandidateFinder:
     def _multiwords(
         self, passage: Passage, forms: Sequence[_Form], first: int, end: int
     ) -> Iterator[Target]:
-        words = passage.words
-        paths, expected, written = forms[first].bases, forms[first].followers, words[first]
+        words, start = passage.words, forms[first]
         for at in range(first + 1, end):
             if words[at] == "-" and passage.starts[at] == passage.ends[at - 1]:
                 continue
-            # At most one word of a multiword is inflected, and that settles its part of speech.
-            paths = [
-                (f"{start} {base}", start_pos or pos)
-                for base, pos in forms[at].bases
-                if base in expected
-                for start, start_pos in paths
-                if not (start_pos and pos) and base in self._followers(start)
-            ]
-            if not paths:
+            if start.followers.isdisjoint(forms[at].spellings):
                 return
-            written += " " + words[at]
-            candidates = self._phrase(written, tuple(paths))
-            if candidates.senses and not _heads_a_clause(words, first, at, candidates):
-                yield Target(tuple(range(first, at + 1)), candidates)
-            expected = frozenset().union(*(self._followers(start) for start, _ in paths))
+            start = self._longer(start, forms[at])
+            if start.candidates.senses and not _heads_a_clause(words, first, at, start.candidates):
+                yield Target(tuple(range(first, at + 1)), start.candidates)
 
     def _closed_up(self, passage: Passage, at: int) -> Iterator[Target]:
         """A hyphen inside a word that the inventory spells without one: "co-operate"."""
         head, _, tail = passage.words[at : at + 3]
         if passage.ends[at] == passage.starts[at + 1] and head.isalpha() and tail.isalpha():
             candidates = self._form((head + tail)[:LONGEST_WORD]).candidates
-            if candidates.senses and tail not in self._followers(head):
+            if candidates.senses and tail not in self.inventory.followers(head):
                 yield Target((at, at + 1, at + 2), candidates)
 
     def _split_verb(self, words: list[str], form: _Form, verb: int, end: int) -> Iterator[Target]:
@@ -200,20 +206,50 @@ class CandidateFinder:
         bases = base_forms(self.inventory, word)
         candidates = _layered(self.inventory, word, lambda layer: senses_of(layer, bases))
         senses = candidates.senses
-        followers = [found for base, _ in bases if (found := self._followers(base))]
         is_word = (
             len(word) > 1
             and word not in FUNCTION_WORDS
             and (word.isalpha() or (bool(senses) and any(map(str.isalpha, word))))
         )
-        joined = followers[0] if len(followers) == 1 else frozenset().union(*followers)
-        return _Form(bases, candidates, joined, is_word, is_word and not senses)
+        may_be_word = word in ACRONYMS or candidates.beneath is not None
+        is_strange = (is_word and not senses) or word in FOREIGN_WORDS
+        spellings = tuple(dict(bases))
+        followers = self._followers(spellings)
+        return _Form(bases, candidates, followers, spellings, is_word, may_be_word, is_strange)
 
-    def _read_phrase(self, written: str, paths: tuple[tuple[str, Pos | None], ...]) -> Candidates:
+    def _read_longer(self, start: _Form, word: _Form) -> _Form:
+        # At most one word of a multiword is inflected, and that settles its part of speech.
+        paths = [
+            (f"{path} {base}", path_pos or pos)
+            for base, pos in word.bases
+            if base in start.followers
+            for path, path_pos in start.bases
+            if not (path_pos and pos) and base in self.inventory.followers(path)
+        ]
+        written = f"{start.candidates.form} {word.candidates.form}"
+        return _Form(paths, self._read_phrase(written, paths), self._followers(dict(paths)))
+
+    def _followers(self, spellings: Iterable[str]) -> frozenset[str]:
+        found = list(filter(None, map(self.inventory.followers, spellings)))
+        return found[0] if len(found) == 1 else _NO_WORDS.union(*found) or _NO_WORDS
+
+    def _read_phrase(self, written: str, paths: Sequence[tuple[str, Pos | None]]) -> Candidates:
         return _layered(self.inventory, written, lambda layer: senses_of(layer, list(paths)))
 
     def _read_asked(self, written: str, lemma: str | None, pos: Pos | None) -> Candidates:
         return candidates_of(self.inventory, written, lemma, pos)
+
+
+def _is_foreign(passage: Passage, forms: list[_Form], first: int, end: int) -> bool:
+    strange = [at for at in range(first, end) if forms[at].is_strange]
+    if len(strange) < 2 and not (strange and passage.words[strange[0]] in FOREIGN_WORDS):
+        return False
+    unknown = sum(
+        passage.cases[at] in (Case.LOWER, Case.UNKNOWN)
+        for at in strange
+        if forms[at].is_word and not forms[at].candidates.senses
+    )
+    return is_foreign(passage.words[first:end], unknown)
 
 
 def _heads_a_clause(words: list[str], first: int, last: int, candidates: Candidates) -> bool:

@@ -1,6 +1,5 @@
 """A wordnet compiled into one read-only, memory-mapped SQLite file."""
 
-import json
 import re
 import sqlite3
 import threading
@@ -10,6 +9,8 @@ from contextlib import closing
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import orjson
 
 from polyseme.errors import InputError, ModelError
 from polyseme.lexicon.sense import Gloss, Sense
@@ -21,22 +22,22 @@ WORDNET_NAME = "wordnet-3.0.sqlite"
 _SCHEMA = """
 CREATE TABLE synsets (row INTEGER PRIMARY KEY, name TEXT, pos INT, offset INT, supersense TEXT,
                       definition TEXT, examples TEXT, words TEXT, relations TEXT);
-CREATE TABLE senses (spelling TEXT, pos INT, lemma TEXT, number INT, key TEXT, word TEXT,
-                     synset TEXT, count INT, is_name INT, row INT, relations TEXT,
-                     PRIMARY KEY (spelling, pos, lemma, number)) WITHOUT ROWID;
-CREATE TABLE phrases (spelling TEXT PRIMARY KEY, followers TEXT) WITHOUT ROWID;
+CREATE TABLE senses (key TEXT PRIMARY KEY, spelling TEXT, row INT, relations TEXT) WITHOUT ROWID;
+CREATE TABLE spellings (spelling TEXT PRIMARY KEY, listing TEXT) WITHOUT ROWID;
 CREATE TABLE irregular (spelling TEXT, base TEXT, pos INT,
                         PRIMARY KEY (spelling, base, pos)) WITHOUT ROWID;
-CREATE UNIQUE INDEX sense_keys ON senses (key);
 CREATE INDEX synset_names ON synsets (name);
 CREATE INDEX synset_offsets ON synsets (offset);
 """
-_SENSES = "SELECT key, lemma, word, pos, synset, number, count, is_name, row FROM senses"
+_CACHED_SPELLINGS = 20_000
+_LONGEST_SPELLING = 256  # no longer one is listed, and the cache must not keep whole texts
 _POS_LETTERS = {"n": 0, "v": 1, "a": 2, "s": 2, "r": 3}
 _OFFSET_ID = re.compile(r"(?:wn:)?(?:(\d{1,8})-?([nvasr])|([nvasr])(\d{8}))")
 _NUMBERED_ID = re.compile(r"(.+)[.#]([nvasr])[.#](\d{1,3})")
+_NO_WORDS: frozenset[str] = frozenset()
 
 Relations = Mapping[str, Sequence[int]]
+_Listing = tuple[tuple[Sense, ...], frozenset[str]]
 
 
 class SynsetRecord(NamedTuple):
@@ -71,42 +72,50 @@ def write_database(
     irregular: Iterable[tuple[str, str, Pos]],
 ) -> None:
     """Compile a wordnet into a new file. `irregular` holds (form, base form, pos)."""
-    pack = json.JSONEncoder(separators=(",", ":")).encode
     pos_number = PARTS_OF_SPEECH.index
     spellings = {lemma: spelling_of(lemma) for lemma in {sense.lemma for sense in senses}}
-    followers = defaultdict(set)
-    for words in map(str.split, spellings.values()):
-        for length in range(1, len(words)):
-            followers[" ".join(words[:length])].add(words[length])
     with closing(sqlite3.connect(path)) as db:
         db.executescript("PRAGMA journal_mode = OFF;" + _SCHEMA)
         db.executemany(
             "INSERT INTO synsets VALUES (?,?,?,?,?,?,?,?,?)",
             (
                 (row, s.name, pos_number(s.pos), s.offset, s.supersense, s.definition)
-                + (pack(s.examples), pack(s.words), pack(s.relations))
+                + (_pack(s.examples), _pack(s.words), _pack(s.relations))
                 for row, s in enumerate(synsets)
             ),
         )
         db.executemany(
-            "INSERT INTO senses VALUES (?,?,?,?,?,?,?,?,?,?,?)",
-            (
-                (spellings[s.lemma], pos_number(synsets[s.row].pos), s.lemma, s.number, s.key)
-                + (s.word, synsets[s.row].name, s.corpus_count)
-                + ("instance_hypernym" in synsets[s.row].relations, s.row, pack(s.relations))
-                for s in senses
-            ),
+            "INSERT INTO senses VALUES (?,?,?,?)",
+            ((s.key, spellings[s.lemma], s.row, _pack(s.relations)) for s in senses),
         )
-        db.executemany(
-            "INSERT INTO phrases VALUES (?,?)",
-            ((start, " ".join(sorted(words))) for start, words in sorted(followers.items())),
-        )
+        db.executemany("INSERT INTO spellings VALUES (?,?)", _listings(synsets, senses, spellings))
         db.executemany(
             "INSERT OR IGNORE INTO irregular VALUES (?,?,?)",
             ((spelling_of(f), spelling_of(base), pos_number(pos)) for f, base, pos in irregular),
         )
         db.commit()
         db.execute("VACUUM")
+
+
+def _listings(
+    synsets: Sequence[SynsetRecord], senses: Sequence[SenseRecord], spellings: Mapping[str, str]
+) -> Iterator[tuple[str, str]]:
+    """Each spelling's senses and followers as one value, which is far quicker to read than rows."""
+    listed, followers = defaultdict(list), defaultdict(set)
+    for s in senses:
+        synset = synsets[s.row]
+        place = PARTS_OF_SPEECH.index(synset.pos), s.lemma, s.number
+        facts = s.corpus_count, "instance_hypernym" in synset.relations, s.row
+        listed[spellings[s.lemma]].append((*place, s.key, s.word, synset.name, *facts))
+    for words in map(str.split, spellings.values()):
+        for length in range(1, len(words)):
+            followers[" ".join(words[:length])].add(words[length])
+    for spelling in sorted(listed.keys() | followers.keys()):
+        yield spelling, _pack([sorted(listed[spelling]), sorted(followers[spelling])])
+
+
+def _pack(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 class Database:
@@ -118,6 +127,7 @@ class Database:
         self.path = path
         self.is_wordnet = path.name == WORDNET_NAME
         self._lock = threading.Lock()
+        self._listing = lru_cache(_CACHED_SPELLINGS)(self._read_listing)
         self._glosses = lru_cache(4096)(self._read_gloss)
         try:
             uri = f"{path.absolute().as_uri()}?immutable=1&mode=ro"
@@ -132,12 +142,11 @@ class Database:
     def __reduce__(self) -> tuple[Any, ...]:
         return open_database, (self.path,)
 
-    def entries(self, spelling: str) -> list[Sense]:
-        return self._senses("WHERE spelling = ? ORDER BY pos, lemma, number", spelling)
+    def entries(self, spelling: str) -> Sequence[Sense]:
+        return self._listing(spelling[:_LONGEST_SPELLING])[0]
 
     def followers(self, spelling: str) -> frozenset[str]:
-        rows = self._query("SELECT followers FROM phrases WHERE spelling = ?", spelling)
-        return frozenset(rows[0][0].split() if rows else ())
+        return self._listing(spelling[:_LONGEST_SPELLING])[1]
 
     def irregular(self, spelling: str) -> Sequence[tuple[str, Pos]]:
         return self._irregular.get(spelling, ())
@@ -160,24 +169,26 @@ class Database:
         return str(self._query("SELECT name FROM synsets WHERE row = ?", row)[0][0])
 
     def all_senses(self) -> list[Sense]:
-        return self._senses("ORDER BY row")
+        listings = self._query("SELECT listing FROM spellings ORDER BY spelling")
+        senses = (sense for (packed,) in listings for sense in self._unpacked(packed)[0])
+        return sorted(senses, key=lambda sense: sense.row)
 
     def all_synsets(self) -> list[SynsetRecord]:
         """Every synset, at its row, with its words' relations joined to its own."""
         synsets = [
-            SynsetRecord(name, PARTS_OF_SPEECH[pos], *row[:3], *map(json.loads, row[3:]))
+            SynsetRecord(name, PARTS_OF_SPEECH[pos], *row[:3], *map(orjson.loads, row[3:]))
             for _, name, pos, *row in self._query("SELECT * FROM synsets ORDER BY row")
         ]
         for row, own in self._query("SELECT row, relations FROM senses WHERE relations != '{}'"):
             synsets[row] = synsets[row]._replace(
-                relations=_joined(synsets[row].relations, json.loads(own))
+                relations=_joined(synsets[row].relations, orjson.loads(own))
             )
         return synsets
 
     def _with_id(self, id: str) -> Iterator[Sense]:
-        yield from self._senses("WHERE key = ?", id)
+        yield from self._with_key(id)
         id = id.strip().lower()
-        yield from self._senses("WHERE key = ?", id)
+        yield from self._with_key(id)
         yield from self._first_words("name = ?", id)
         if match := _OFFSET_ID.fullmatch(id):
             offset, letter = int(match[1] or match[4]), match[2] or match[3]
@@ -189,9 +200,13 @@ class Database:
                 listed = [s for s in listed if s.synset.split(".")[-2] == "s"]
             yield from (s for number, s in enumerate(listed, 1) if number == int(match[3]))
 
+    def _with_key(self, key: str) -> Iterator[Sense]:
+        for (spelling,) in self._query("SELECT spelling FROM senses WHERE key = ?", key):
+            yield from (sense for sense in self.entries(spelling) if sense.key == key)
+
     def _first_words(self, condition: str, *values: object) -> Iterator[Sense]:
         for row, words in self._query(f"SELECT row, words FROM synsets WHERE {condition}", *values):
-            for word in json.loads(words)[:1]:
+            for word in orjson.loads(words)[:1]:
                 entries = [s for s in self.entries(spelling_of(word)) if s.row == row]
                 yield from sorted(entries, key=lambda sense: sense.word != word)
 
@@ -202,15 +217,23 @@ class Database:
             key,
         )[0]
         relations = _NamedRelations(self, shared, own)
-        examples, words = tuple(json.loads(examples)), tuple(json.loads(words))
+        examples, words = tuple(orjson.loads(examples)), tuple(orjson.loads(words))
         return Gloss(definition, examples, words, supersense, offset, relations)
 
-    def _senses(self, clause: str, *values: object) -> list[Sense]:
-        rows = self._query(f"{_SENSES} {clause}", *values)
-        return [
-            Sense(key, lemma, word, PARTS_OF_SPEECH[pos], synset, n, count, bool(name), row, self)
-            for key, lemma, word, pos, synset, n, count, name, row in rows
-        ]
+    def _read_listing(self, spelling: str) -> _Listing:
+        rows = self._query("SELECT listing FROM spellings WHERE spelling = ?", spelling)
+        return self._unpacked(rows[0][0]) if rows else ((), _NO_WORDS)
+
+    def _unpacked(self, listing: str) -> _Listing:
+        try:
+            rows, followers = orjson.loads(listing)
+            senses = [
+                Sense(key, lemma, word, PARTS_OF_SPEECH[pos], synset, n, count, is_name, row, self)
+                for pos, lemma, n, key, word, synset, count, is_name, row in rows
+            ]
+        except (ValueError, TypeError, IndexError) as error:
+            raise self._damaged(error) from error
+        return tuple(senses), frozenset(followers) or _NO_WORDS
 
     def _query(self, sql: str, *values: object) -> list[Any]:
         try:
@@ -233,7 +256,7 @@ class _NamedRelations(Mapping[str, tuple[str, ...]]):
     def _named(self) -> dict[str, tuple[str, ...]]:
         return {
             relation: tuple(map(self._database.synset_name, rows))
-            for relation, rows in _joined(*map(json.loads, self._packed)).items()
+            for relation, rows in _joined(*map(orjson.loads, self._packed)).items()
         }
 
     def __getitem__(self, relation: str) -> tuple[str, ...]:

@@ -13,6 +13,9 @@ _ENDINGS: dict[Pos, list[tuple[str, str]]] = {
     "adv": [("er", ""), ("est", "")],
 }
 _RULES = [(ending, base, pos) for pos, rules in _ENDINGS.items() for ending, base in rules]
+_RULES_BY_LETTER = {
+    ending[-1]: [rule for rule in _RULES if rule[0][-1] == ending[-1]] for ending, _, _ in _RULES
+}
 _ANY_ENDING = tuple({ending for ending, _, _ in _RULES})
 
 
@@ -22,7 +25,7 @@ def base_forms(inventory: Inventory, word: str) -> list[tuple[str, Pos | None]]:
     if word.endswith(_ANY_ENDING) and not word.endswith("ss"):
         # WordNet lists a word as its own exception to stop a rule: "bed" is no form of "be".
         stopped = {pos for base, pos in forms if base == word}
-        for ending, replacement, pos in _RULES:
+        for ending, replacement, pos in _RULES_BY_LETTER[word[-1]]:
             if word.endswith(ending) and pos not in stopped:
                 base = word[: -len(ending)] + replacement
                 if len(base) > 1:
@@ -34,14 +37,13 @@ def base_forms(inventory: Inventory, word: str) -> list[tuple[str, Pos | None]]:
 
 def senses_of(inventory: Inventory, forms: list[tuple[str, Pos | None]]) -> list[Sense]:
     """The senses of these base forms, each once."""
-    entries = {base: inventory.entries(base) for base in {base for base, _ in forms}}
-    senses = (
-        sense
+    senses = {
+        (sense.key, sense.synset): sense
         for base, pos in forms
-        for sense in entries[base]
+        for sense in inventory.entries(base)
         if pos is None or sense.pos == pos or pos in sense.open_pos
-    )
-    return list({(sense.key, sense.synset): sense for sense in senses}.values())
+    }
+    return list(senses.values())
 
 
 def look_up(inventory: Inventory, phrase: str, pos: Pos | None = None) -> list[Sense]:

@@ -56,6 +56,11 @@ class Sense:
         return self.inventory.is_glossary
 
     @property
+    def frequency(self) -> float:
+        """Its count, with a little more for being listed early, so that it is never 0."""
+        return self.count + 1 / self.number
+
+    @property
     def clues(self) -> tuple[str, ...]:
         return self.inventory.gloss(self).clues
 

@@ -18,7 +18,7 @@ class FirstSense:
         for target in targets:
             ceiling = np.inf
             for sense in target.candidates.senses:
-                weight = sense.count + 1 / sense.number
+                weight = sense.frequency
                 ceiling = weight if sense.number == 1 else min(weight, 0.99 * ceiling)
                 weights.append(ceiling)
 

@@ -8,8 +8,9 @@ from polyseme.lexicon.glossary import Glossary
 from polyseme.lexicon.overlay import Overlay, inventory_of
 from polyseme.lexicon.sense import Inventory
 from polyseme.lexicon.wordnet import wordnet
+from polyseme.methods.batch import Batch
 from polyseme.methods.clues import with_clues
-from polyseme.methods.method import Method, Scores, innermost
+from polyseme.methods.method import Method, Scores, batch_tokens, innermost, score_batch
 from polyseme.text.passages import Passage
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Glossed:
         self.fallback = fallback
         self.inventory = inventory_of(glossary, inventory_for(fallback))
         self._has_clues = any(entry.clues for entry in glossary)
-        self._scorer = fallback
+        self._scorer, self.batch_tokens = fallback, batch_tokens(fallback)
         if glossary.entries and hasattr(innermost(fallback), "encoder"):
             from polyseme.methods.neural.own_senses import OwnSenseScorer
 
@@ -46,5 +47,11 @@ class Glossed:
             self._scorer = OwnSenseScorer(fallback, self.inventory.own, mapper)
 
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
-        scores = self._scorer.score(passage, targets)
+        return self._clued(passage, targets, self._scorer.score(passage, targets))
+
+    def score_batch(self, batch: Batch) -> list[Scores]:
+        scored = zip(batch.questions, score_batch(self._scorer, batch), strict=True)
+        return [self._clued(*question, scores) for question, scores in scored]
+
+    def _clued(self, passage: Passage, targets: Sequence[Target], scores: Scores) -> Scores:
         return with_clues(passage, targets, scores) if self._has_clues else scores

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from itertools import starmap
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.lexicon.candidates import Target
+from polyseme.methods.batch import Batch
 from polyseme.text.passages import Passage
 
 if TYPE_CHECKING:
@@ -41,10 +43,27 @@ class Scores:
 
 
 class Method(Protocol):
-    """A way to score candidates. Several threads may call it at once."""
+    """A way to score candidates. Several threads may call it at once.
+
+    A method so quick that a call for each passage would be much of its time may also have
+    `batch_tokens`, and `score_batch(batch)` for about so many tokens at once. Its scores must be
+    those that `score` gives.
+    """
 
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
         """Score the targets of a passage. There may be none, and some have no candidates."""
+
+
+def batch_tokens(method: Method) -> int:
+    """0 for a method that takes one passage at a time."""
+    return getattr(method, "batch_tokens", 0)
+
+
+def score_batch(method: Method, batch: Batch) -> list[Scores]:
+    """The scores of each passage."""
+    if batch_tokens(method):
+        return cast("list[Scores]", cast(Any, method).score_batch(batch))
+    return list(starmap(method.score, batch.questions))
 
 
 def innermost(method: Method) -> Method:

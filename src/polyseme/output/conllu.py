@@ -17,14 +17,14 @@ def render_conllu(tagged: Tagged) -> Iterator[str]:
         id = one_line(document.id)
         heading, prefix = f"# newdoc id = {id}\n", id.replace(" ", "_")
         for number, (sentence, inside) in enumerate(by_sentence(document, mentions), 1):
-            text = one_line(document.text[sentence[0].start() : sentence[-1].end()])
+            text = one_line(document.text[sentence.starts[0] : sentence.ends[-1]])
             tokens = "".join(_token_lines(document.text, sentence, inside))
             yield f"{heading}# sent_id = {prefix}-{number}\n# text = {text}\n{tokens}\n"
             heading = ""
 
 
 def _token_lines(text: str, sentence: Sentence, mentions: list[Mention]) -> Iterator[str]:
-    starts, ends = [token.start() for token in sentence], [token.end() for token in sentence]
+    _, starts, ends = sentence
     beginning: dict[int, list[Mention]] = defaultdict(list)
     heads: dict[int, int] = {}
     for mention in mentions:

@@ -25,7 +25,7 @@ def render_table(tagged: Tagged, look: Look | None = None, named: bool = True) -
         is_empty = True
         for sentence, inside in by_sentence(document, mentions):
             if inside:
-                text = one_line(document.text[sentence[0].start() : sentence[-1].end()])
+                text = one_line(document.text[sentence.starts[0] : sentence.ends[-1]])
                 rows = "".join(_rows(document.text, inside, look, definitions))
                 yield f"{gap}{look.paint(look.wrap(text), BOLD)}\n{rows}"
                 gap, is_empty = "\n", False

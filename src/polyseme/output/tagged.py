@@ -30,7 +30,7 @@ def by_sentence(
     waiting = iter(in_text_order(document, mentions))
     mention = next(waiting, None)
     for sentence in sentences(document.text):
-        inside, end = [], sentence[-1].end()
+        inside, end = [], sentence.ends[-1]
         while mention and mention.start < end:
             inside.append(mention)
             mention = next(waiting, None)

@@ -1,12 +1,16 @@
 """From any method's scores to mentions: probabilities, the choice, and overlapping multiwords."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, repeat
+from operator import attrgetter, getitem
 
 import numpy as np
+from numpy.typing import NDArray
 
+from polyseme.encoder.groups import Groups, Ints
 from polyseme.lexicon.candidates import Target
-from polyseme.methods.method import Scores
+from polyseme.methods.batch import Batch
+from polyseme.methods.method import Floats, Scores
 from polyseme.tagging.mention import Candidate, Mention
 from polyseme.text.passages import Passage
 
@@ -14,84 +18,119 @@ CANDIDATES_SHOWN = 5
 _DECIMALS = 4
 _RULED_OUT = -1e9
 
+Flags = NDArray[np.bool_]
 
-def choose(
-    passage: Passage, targets: Sequence[Target], scores: Scores, explain: bool = False
-) -> list[Mention]:
-    """A mention for each given target; for found ones, those that hold and do not overlap."""
-    if not targets:
-        return []
-    sizes = [len(target.candidates.senses) for target in targets]
-    firsts = [0, *accumulate(sizes)]
-    owners = np.repeat(np.arange(len(targets)), sizes)
-    none = np.maximum(scores.none, _RULED_OUT, dtype=np.float64)
-    top = np.maximum(none, scores.skip)
-    np.maximum.at(top, owners, scores.senses)
-    senses = np.exp(scores.senses - top[owners])
-    none, skip = np.exp(none - top), np.exp(scores.skip - top)
-    total = np.bincount(owners, senses, len(targets)) + none + skip
-    order = np.lexsort((-scores.senses, owners))
-    places = (order - np.array(firsts)[owners]).tolist()
-    confidences = (senses[order] / total[owners]).round(_DECIMALS).tolist()
-    senseless = ((none + skip) / total).round(_DECIMALS).tolist()
-    skipped = ((skip > none) & (none + skip > total / 2)).tolist()
 
-    own = {
-        at
-        for at, target in enumerate(targets)
-        if target.candidates.beneath
-        and senseless[at] <= 0.5
-        and target.candidates.senses[places[firsts[at]]].in_glossary
-    }
-    kept = range(len(targets)) if targets[0].span else _holding(targets, skipped, senseless, own)
+def choose(batch: Batch, scores: Sequence[Scores], explain: bool = False) -> list[list[Mention]]:
+    """For each passage, a mention for each given target; of found ones, for those that hold and
+    do not overlap."""
+    if not batch.targets:
+        return [[] for _ in scores]
+    senses, none, skip = (
+        np.concatenate(list(map(attrgetter(name), scores)), dtype=np.float64)
+        for name in ("senses", "none", "skip")
+    )
+    owners, order = batch.senses.owners, _best_first(senses.astype(np.float32), batch.senses)
+    none = np.maximum(none, _RULED_OUT)
+    top = np.maximum(none, skip)
+    np.maximum.at(top, owners, senses)
+    senses, none, skip = np.exp(senses - top[owners]), np.exp(none - top), np.exp(skip - top)
+    total = np.bincount(owners, senses, len(top)) + none + skip
+    senseless = ((none + skip) / total).round(_DECIMALS)
+    skipped = (skip > none) & (none + skip > total / 2)
+    kept = _holding(batch, skipped, senseless, _own(batch, order, senseless))
 
-    mentions = []
-    for at in kept:
-        target, first = targets[at], firsts[at]
-        listed = target.candidates.senses
-        shown = range(first, first + min(len(listed), CANDIDATES_SHOWN))
-        best = tuple([Candidate(listed[places[i]], confidences[i]) for i in shown])
-        mention = _mention(passage, target, best, senseless[at])
-        if explain and scores.evidence and mention.sense:
-            mention.evidence = tuple(scores.evidence(at, places[first]))
-        mentions.append(mention)
+    shown = Groups(np.minimum(batch.senses.sizes[kept], CANDIDATES_SHOWN))
+    best = order[shown.counting_from(batch.senses.firsts[kept])]
+    holders = kept[shown.owners]
+    places = (best - batch.senses.firsts[holders]).tolist()
+    listed = map(getitem, map(batch.listed.__getitem__, holders.tolist()), places)
+    confidences = (senses[best] / total[holders]).round(_DECIMALS).tolist()
+    # This is Candidate(sense, confidence) without a call into Python for each.
+    candidates = tuple(map(tuple.__new__, repeat(Candidate), zip(listed, confidences, strict=True)))
+    answers = zip(
+        map(batch.targets.__getitem__, kept.tolist()),
+        map(candidates.__getitem__, shown.slices()),
+        senseless[kept].tolist(),
+        strict=True,
+    )
+    numbers = batch.by_passage.owners[kept]
+    counts = np.bincount(numbers, minlength=len(scores)).tolist()
+    mentions = [
+        list(_mentions(passage, islice(answers, count)))
+        for passage, count in zip(batch.passages, counts, strict=True)
+    ]
+    if explain:
+        every = (mention for found in mentions for mention in found)
+        own_places = (kept - batch.by_passage.firsts[numbers]).tolist()
+        for mention, number, at, first in zip(
+            every, numbers, own_places, shown.firsts, strict=True
+        ):
+            if mention.sense and (evidence := scores[number].evidence):
+                mention.evidence = tuple(evidence(at, places[first]))
     return mentions
 
 
-def _holding(
-    targets: Sequence[Target], skipped: list[bool], senseless: list[float], own: set[int]
-) -> list[int]:
-    """Of overlapping targets one with a user's own sense wins; then the longest, or the surest."""
-    standing = [at for at, is_skipped in enumerate(skipped) if not is_skipped]
-    claims = [at for at in standing if len(targets[at].tokens) > 1 or at in own]
+def _best_first(scores: Floats, groups: Groups) -> Ints:
+    """`np.lexsort((-scores, groups.owners))`, several times as fast. A float's bits sort as it
+    does, but backwards below zero."""
+    bits = (0 - scores).view(np.int32)
+    keys = (groups.owners << 32) + np.where(bits < 0, bits ^ 0x7FFFFFFF, bits)
+    return np.asarray(keys.argsort(kind="stable"), np.int64)
+
+
+def _own(batch: Batch, order: Ints, senseless: NDArray[np.float64]) -> Flags:
+    """Which targets get a user's own sense."""
+    own = np.zeros(len(senseless), bool)
+    for at, candidates in enumerate(batch.candidates):
+        if candidates.beneath and senseless[at] <= 0.5:
+            first = batch.senses.firsts[at]
+            own[at] = candidates.senses[order[first] - first].in_glossary
+    return own
+
+
+def _holding(batch: Batch, skipped: Flags, senseless: NDArray[np.float64], own: Flags) -> Ints:
+    """Of overlapping targets one with a user's own sense wins; then the longest, or the surest.
+    Given targets all hold."""
+    words, is_given = batch.words, batch.is_given
+    is_claim = ~(skipped | is_given) & (own | (words.sizes > 1))
+    claims = np.flatnonzero(is_claim)
+    claims = claims[np.lexsort((senseless[claims], -words.sizes[claims], ~own[claims]))]
     taken: set[int] = set()
-    winners = set()
-    for at in sorted(
-        claims, key=lambda at: (at not in own, -len(targets[at].tokens), senseless[at])
-    ):
-        if taken.isdisjoint(targets[at].tokens):
-            taken.update(targets[at].tokens)
-            winners.add(at)
-    return [at for at in standing if at in winners or taken.isdisjoint(targets[at].tokens)]
+    winners = []
+    for at, first, end in np.stack([claims, *words.bounds[[claims, claims + 1]]], 1).tolist():
+        if taken.isdisjoint(tokens := batch.tokens[first:end].tolist()):
+            taken.update(tokens)
+            winners.append(at)
+    is_free = np.ones(batch.first_tokens[-1], bool)
+    is_free[list(taken)] = False
+    holds = is_given | (~(skipped | is_claim) & is_free[batch.heads])
+    holds[winners] = True
+    return np.flatnonzero(holds)
 
 
-def _mention(
-    passage: Passage, target: Target, best: tuple[Candidate, ...], senseless: float
-) -> Mention:
-    span, tokens = target.span, target.tokens
-    parts: tuple[tuple[int, int], ...] = ()
-    if span:
-        start, end, parts = span.start, span.end, span.parts
-    elif target.split:
-        parts = tuple((passage.starts[token], passage.ends[token]) for token in tokens)
-        start, end = parts[0]
-    else:
-        start, end = passage.starts[tokens[0]], passage.ends[tokens[-1]]
-    text = passage.text[start:end]
-    if not best:
-        lemma = (span and span.lemma) or text.lower()
-        return Mention(text, start, end, lemma, span.pos if span else None, None, 1.0, (), parts)
-    sense, confidence = best[0]
-    if senseless > 0.5:
-        return Mention(text, start, end, sense.lemma, sense.pos, None, senseless, best, parts)
-    return Mention(text, start, end, sense.lemma, sense.pos, sense, confidence, best, parts)
+def _mentions(
+    passage: Passage, answers: Iterable[tuple[Target, tuple[Candidate, ...], float]]
+) -> Iterator[Mention]:
+    text, starts, ends = passage.text, passage.starts, passage.ends
+    parts: tuple[tuple[int, int], ...]
+    for (tokens, _, span, split), best, senseless in answers:
+        if span:
+            start, end, parts = span.start, span.end, span.parts
+        elif split:
+            parts = tuple((passage.starts[token], passage.ends[token]) for token in tokens)
+            start, end = parts[0]
+        else:
+            start, end, parts = starts[tokens[0]], ends[tokens[-1]], ()
+        written = text[start:end]
+        if not best:
+            lemma, pos = (span and span.lemma) or written.lower(), span.pos if span else None
+            yield Mention(written, start, end, lemma, pos, None, 1.0, (), parts)
+            continue
+        sense, confidence = best[0]
+        if senseless > 0.5:
+            yield Mention(written, start, end, sense.lemma, sense.pos, None, senseless, best, parts)
+        else:
+            yield Mention(
+                written, start, end, sense.lemma, sense.pos, sense, confidence, best, parts
+            )

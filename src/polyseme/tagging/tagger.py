@@ -1,17 +1,19 @@
 """The Tagger: documents in, mentions out."""
 
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from itertools import chain, groupby
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyseme.errors import InputError
-from polyseme.lexicon.candidates import CandidateFinder, Target
+from polyseme.lexicon.candidates import CandidateFinder
 from polyseme.lexicon.glossary import Glossary
+from polyseme.methods.batch import Batch, Question
 from polyseme.methods.glossed import inventory_for, with_glossary
-from polyseme.methods.method import Method, Scores
+from polyseme.methods.method import Method, batch_tokens, score_batch
 from polyseme.tagging.choice import choose
 from polyseme.tagging.mention import Mention, Mentions
 from polyseme.tagging.models import load_model
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from polyseme.encoder.encoder import Encoding
 
 _MOST_SPANS = 256  # at a time, which bounds the model's memory
+_PATIENCE = 0.05  # seconds; when documents come more slowly, they are not saved up for a batch
 
 
 class Reading(NamedTuple):
@@ -34,11 +37,15 @@ class Reading(NamedTuple):
     encoding: "Encoding | None"
 
 
-class _Job(NamedTuple):
-    number: int
+class _Part(NamedTuple):
+    """A passage of a document, with its targets. A document without any has one part too."""
+
     document: Document
-    passage: Passage | None  # None ends a document, so that it is done before the next is read
-    targets: list[Target]
+    question: Question | None
+    is_last: bool  # so that a document is done before the next is read
+
+
+_Done = tuple[_Part, Reading | None]
 
 
 class Tagger:
@@ -101,32 +108,59 @@ class Tagger:
 
     def read(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Iterator[Reading]]]:
         """Like `stream`, a passage at a time, with the encoder's vectors."""
-        done = ordered_map(self._score, self._jobs(documents), self.threads)
-        for _, group in groupby(done, key=lambda result: result[0].number):
-            first = next(group)
-            yield first[0].document, _readings(chain([first], group), self.explain)  # noqa: B031
+        done = chain.from_iterable(ordered_map(self._read, self._jobs(documents), self.threads))
+        for first in done:
+            readings = _readings(chain([first], done))
+            yield first[0].document, readings
+            deque(readings, maxlen=0)
 
-    def _jobs(self, documents: Iterable[Document]) -> Iterator[_Job]:
-        for number, document in enumerate(documents):
-            if document.targets is None:
-                for passage in passages(document.text):
-                    yield _Job(number, document, passage, self._finder.find(passage))
-            else:
-                for passage, spans in passages_with(document.text, document.targets):
-                    targets = [self._finder.given(passage, span) for span in spans]
-                    yield _Job(number, document, passage, targets)
-            yield _Job(number, document, None, [])
+    def _jobs(self, documents: Iterable[Document]) -> Iterator[list[_Part]]:
+        """As many parts at a time as the method takes. The first document, and on one thread
+        each, is answered before more is read."""
+        job: list[_Part] = []
+        size, tokens, due = batch_tokens(self.method), 0, 0.0
+        try:
+            for part in chain.from_iterable(map(self._parts, documents)):
+                job.append(part)
+                tokens += len(part.question[0].words) if part.question else 1
+                if tokens >= size or (part.is_last and time.monotonic() > due):
+                    yield job
+                    job, tokens = [], 0
+                    if self.threads > 1 and (due or part.is_last):
+                        due = time.monotonic() + _PATIENCE
+        except Exception:  # the documents before a faulty one are still answered
+            yield job
+            raise
+        if job:
+            yield job
 
-    def _score(self, job: _Job) -> tuple[_Job, Scores | None]:
-        return job, self.method.score(job.passage, job.targets) if job.passage else None
+    def _parts(self, document: Document) -> Iterator[_Part]:
+        questions: Iterator[Question]
+        if document.targets is None:
+            questions = ((p, self._finder.find(p)) for p in passages(document.text))
+        else:
+            questions = (
+                (passage, [self._finder.given(passage, span) for span in spans])
+                for passage, spans in passages_with(document.text, document.targets)
+            )
+        for question, following in pairwise(chain([next(questions, None)], questions, [None])):
+            yield _Part(document, question, following is None)
+
+    def _read(self, job: list[_Part]) -> list[_Done]:
+        batch = Batch(part.question for part in job if part.question)
+        scores = score_batch(self.method, batch) if batch.passages else []
+        mentions = choose(batch, scores, self.explain)
+        readings = map(Reading, batch.passages, mentions, [each.encoding for each in scores])
+        return [(part, next(readings) if part.question else None) for part in job]
 
 
-def _readings(results: Iterable[tuple[_Job, Scores | None]], explain: bool) -> Iterator[Reading]:
-    for job, scores in results:
-        if job.passage is None or scores is None:
+def _readings(done: Iterable[_Done]) -> Iterator[Reading]:
+    """Those of the next document."""
+    for part, reading in done:
+        if reading:
+            yield reading
+        if part.is_last:
             return
-        mentions = choose(job.passage, job.targets, scores, explain)
-        yield Reading(job.passage, mentions, scores.encoding)
 
 
 def _by_start(spans: tuple[Span, ...]) -> list[int]:

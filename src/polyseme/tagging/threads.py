@@ -49,7 +49,7 @@ def _pooled(
     try:
         for future in _submitted(pool, work, chain(second, items)):
             pending.append(future)
-            if len(pending) > 4 * threads:
+            while len(pending) > 4 * threads or (pending and pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -8,9 +8,10 @@ import numpy as np
 
 from polyseme.lexicon.candidates import Target
 from polyseme.lexicon.sense import Inventory
+from polyseme.methods.batch import Batch
 from polyseme.methods.glossed import inventory_for
 from polyseme.methods.learner import Learner, Verdict
-from polyseme.methods.method import Floats, Method, Scores
+from polyseme.methods.method import Floats, Method, Scores, batch_tokens, score_batch
 from polyseme.tagging.lessons import vectors_in
 from polyseme.text.passages import Passage
 
@@ -28,6 +29,7 @@ class Trained:
 
     def __init__(self, learner: Learner, fallback: Method, words: Sequence[str] = ()) -> None:
         self.learner, self.fallback, self.words = learner, fallback, words
+        self.batch_tokens = batch_tokens(fallback)
 
     @property
     def inventory(self) -> Inventory:
@@ -39,7 +41,13 @@ class Trained:
         return Trained(learner, fallback, self.words)
 
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
-        scores = self.fallback.score(passage, targets)
+        return self._judged(passage, targets, self.fallback.score(passage, targets))
+
+    def score_batch(self, batch: Batch) -> list[Scores]:
+        scored = zip(batch.questions, score_batch(self.fallback, batch), strict=True)
+        return [self._judged(*question, scores) for question, scores in scored]
+
+    def _judged(self, passage: Passage, targets: Sequence[Target], scores: Scores) -> Scores:
         if not targets:
             return scores
         return combined(targets, scores, self.learner.judge(passage, targets, _Known(scores)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from polyseme.lexicon.candidates import Target
+from polyseme.methods.batch import Batch
 from polyseme.methods.learner import Learner, Lesson
 from polyseme.methods.method import Scores
 from polyseme.tagging.choice import choose
@@ -86,7 +87,7 @@ def _label(target: Target, right: tuple[int, ...]) -> tuple[str, str]:
 
 
 def _are_right(lesson: Lesson, scores: Scores) -> Iterator[bool]:
-    mentions = choose(lesson.passage, lesson.targets, scores)
+    (mentions,) = choose(Batch([(lesson.passage, lesson.targets)]), [scores])
     for target, right, mention in zip(lesson.targets, lesson.right, mentions, strict=True):
         senses = [target.candidates.senses[place] for place in right]
         yield mention.sense in senses if senses else mention.sense is None

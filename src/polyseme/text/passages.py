@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import accumulate, pairwise
+from itertools import compress, count
+from operator import itemgetter
+from typing import NamedTuple
 
-from polyseme.text.tokens import TOKEN, fold
+from polyseme.text.tokens import TOKEN, fold, fold_all
 
 PASSAGE_TOKENS = 112
 LONGEST_SENTENCE = 128
@@ -55,53 +57,55 @@ class Passage:
         return self.ends[-1]
 
 
-Sentence = list[re.Match[str]]
+class Sentence(NamedTuple):
+    """Tokens as they are written, and their offsets."""
+
+    tokens: list[str]
+    starts: list[int]
+    ends: list[int]
 
 
 def sentences(text: str) -> Iterator[Sentence]:
-    """The tokens of each sentence. A run without an end is cut at LONGEST_SENTENCE tokens."""
-    sentence: Sentence = []
+    """The sentences of a text. A run without an end is cut at LONGEST_SENTENCE tokens."""
+    tokens, starts, ends = sentence = Sentence([], [], [])
     ended = False
     previous, previous_end = "", 0
     for match in TOKEN.finditer(text):
-        token, start = match[0], match.start()
-        gap = start - previous_end
-        if sentence and (
-            (ended and gap and token not in _ENDERS)
-            or (gap > 1 and _BLANK_LINE.search(text, previous_end, start))
-            or len(sentence) == LONGEST_SENTENCE
+        token = match[0]
+        start, end = match.span()
+        if tokens and (
+            (ended and start > previous_end and token not in _ENDERS)
+            or (start - previous_end > 1 and _BLANK_LINE.search(text, previous_end, start))
+            or len(tokens) == LONGEST_SENTENCE
         ):
             yield sentence
-            sentence, ended = [], False
+            tokens, starts, ends = sentence = Sentence([], [], [])
+            ended = False
         if token in _ENDERS:
             is_initial = len(previous) == 1 and previous.isupper() and previous != "I"
             ended = token != "." or not (is_initial or previous.lower() in ABBREVIATIONS)
-        elif token not in _CLOSERS:
+        elif ended and token not in _CLOSERS:
             ended = False
-        sentence.append(match)
-        previous, previous_end = token, match.end()
-    if sentence:
+        tokens.append(token)
+        starts.append(start)
+        ends.append(end)
+        previous, previous_end = token, end
+    if tokens:
         yield sentence
 
 
 def passages(text: str, size: int = PASSAGE_TOKENS) -> Iterator[Passage]:
     """Cut `text` into passages of whole sentences, of about `size` tokens."""
     for group in _packed(sentences(text), size):
-        matches = [match for sentence in group for match in sentence]
-        tokens = [match[0] for match in matches]
-        bounds = [0, *accumulate(map(len, group))]
-        if text[matches[0].start() : matches[-1].end()].islower():
-            cases = [Case.UNKNOWN] * len(tokens)
-        else:
-            cases = [case for a, b in pairwise(bounds) for case in _cases(tokens[a:b])]
-        yield Passage(
-            text,
-            list(map(fold, tokens)),
-            [match.start() for match in matches],
-            [match.end() for match in matches],
-            cases,
-            bounds,
-        )
+        has_capitals = not text[group[0].starts[0] : group[-1].ends[-1]].islower()
+        words, starts, ends, cases, bounds = [], [], [], [], [0]
+        for sentence in group:
+            words += fold_all(sentence.tokens)
+            starts += sentence.starts
+            ends += sentence.ends
+            cases += _cases(sentence.tokens, has_capitals)
+            bounds.append(len(words))
+        yield Passage(text, words, starts, ends, cases, bounds)
 
 
 def _packed(stream: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
@@ -109,31 +113,39 @@ def _packed(stream: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
     filling: list[Sentence] = []
     length = 0
     for sentence in stream:
-        if length + len(sentence) > size and length > size // 3:
+        if length + len(sentence.tokens) > size and length > size // 3:
             if full:
                 yield full
             full, filling, length = filling, [], 0
         filling.append(sentence)
-        length += len(sentence)
+        length += len(sentence.tokens)
     # A short last passage would have no context, so it joins the one before.
     groups = [full + filling] if length <= size // 2 else [full, filling]
     yield from filter(None, groups)
 
 
-def _cases(tokens: list[str]) -> list[Case]:
-    if not any(len(token) > 3 and token.islower() for token in tokens):
-        capitalised = sum(token[0].isupper() for token in tokens)
-        lower = sum(token.islower() for token in tokens)
-        if capitalised > 2 * lower + 1:
-            return [Case.UNKNOWN] * len(tokens)
-    cases = []
-    initial = True
-    for token in tokens:
-        if not token[0].isupper():
-            cases.append(Case.LOWER)
-        elif len(token) > 1 and token.isupper():
-            cases.append(Case.UPPER)
+def _cases(tokens: list[str], has_capitals: bool) -> list[Case]:
+    capitalised = list(compress(count(), map(str.isupper, map(itemgetter(0), tokens))))
+    if not has_capitals or (len(capitalised) > 1 and _is_headline(tokens, len(capitalised))):
+        return [Case.UNKNOWN] * len(tokens)
+    cases = [Case.LOWER] * len(tokens)
+    for at in capitalised:
+        if len(tokens[at]) > 1 and tokens[at].isupper():
+            cases[at] = Case.UPPER
         else:
-            cases.append(Case.SENTENCE_INITIAL if initial else Case.CAPITALISED)
-        initial = not token[0].isalnum() and (initial or fold(token) in _OPENERS)
+            cases[at] = Case.SENTENCE_INITIAL if _is_initial(tokens, at) else Case.CAPITALISED
     return cases
+
+
+def _is_headline(tokens: list[str], capitalised: int) -> bool:
+    lower = list(filter(str.islower, tokens))
+    return capitalised > 2 * len(lower) + 1 and all(len(token) <= 3 for token in lower)
+
+
+def _is_initial(tokens: list[str], at: int) -> bool:
+    """Whether only marks stand between it and the sentence's start, or an opening mark."""
+    while at and not tokens[at - 1][0].isalnum():
+        at -= 1
+        if fold(tokens[at]) in _OPENERS:
+            return True
+    return not at

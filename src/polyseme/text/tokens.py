@@ -8,7 +8,8 @@ _LETTERS = r"[^\W_]+(?:[\u0300-\u036f\u00ad]+[^\W_]*)*"
 _CLITIC = r"['’](?i:s|re|ll|ve|d|m)(?![^\W_])"
 TOKEN = re.compile(
     rf"""
-      [A-Za-z]+(?=[ ,])                              # the common case, first for speed
+    (?![ ])(?:                                       # the two common cases first, for speed
+      [A-Za-z]+(?=[ ,])
     | (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]
     | [^\W_][\w.+-]{{0,63}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}})+
     | (?:[A-Za-z]\.){{2,}}(?![^\W_])                 # U.S., e.g.
@@ -17,7 +18,7 @@ TOKEN = re.compile(
     | (?<=[\w. ]){_CLITIC}
     | `` | '' | --+ | \.\.\.+
     | [^\s_\u200b\ufeff]
-    """,
+    )""",
     re.VERBOSE,
 )
 
@@ -38,6 +39,11 @@ def fold(token: str) -> str:
     if token.isascii():
         return _TREEBANK_QUOTES.get(token) or token.lower()
     return unicodedata.normalize("NFKD", token).lower().translate(_PLAIN_MARKS) or token
+
+
+def fold_all(tokens: list[str]) -> list[str]:
+    """Each token folded. Most need no more than lower case."""
+    return [t.lower() if t.isascii() and t not in _TREEBANK_QUOTES else fold(t) for t in tokens]
 
 
 def spelling(phrase: str) -> str:

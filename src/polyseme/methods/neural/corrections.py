@@ -1,13 +1,14 @@
 """Corrections to the head's scores, for what its training data teaches wrongly."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, compress
 
 import numpy as np
 
-from polyseme.lexicon.candidates import Target
+from polyseme.encoder.groups import Groups
 from polyseme.lexicon.function_words import DETERMINERS, PRONOUNS
-from polyseme.methods.method import Scores
+from polyseme.methods.batch import Batch
+from polyseme.methods.method import Floats, Scores
 from polyseme.text.passages import Passage
 
 # The shortest texts in training are WordNet's examples, in which rare senses are as common as
@@ -18,12 +19,16 @@ _WORDS_FOR_HALF_TRUST = 1
 _SPLIT_VERB_LOG_ODDS = 2
 
 
-def corrected(passage: Passage, targets: Sequence[Target], scores: Scores) -> Scores:
-    for at, target in enumerate(targets):
-        if target.split and _ends_its_clause(passage.words, target.tokens[0], target.tokens[-1]):
+def corrected(batch: Batch, scores: Scores) -> Scores:
+    """For the scores of a whole batch."""
+    for at in np.flatnonzero(batch.is_split).tolist():
+        passage, tokens = batch.passages[batch.by_passage.owners[at]], batch.targets[at].tokens
+        if _ends_its_clause(passage.words, tokens[0], tokens[-1]):
             scores.skip[at] -= _SPLIT_VERB_LOG_ODDS
-    is_fragment = len(passage.words) <= _LONGEST_FRAGMENT
-    return _tempered(passage, targets, scores) if is_fragment else scores
+    trust = list(map(_trust, batch.passages))
+    if min(trust) == 1:
+        return scores
+    return replace(scores, senses=_tempered(batch, scores.senses, np.array(trust)))
 
 
 def _ends_its_clause(words: list[str], verb: int, particle: int) -> bool:
@@ -32,16 +37,27 @@ def _ends_its_clause(words: list[str], verb: int, particle: int) -> bool:
     return has_object and not "".join(words[particle + 1 : particle + 2]).isalnum()
 
 
-def _tempered(passage: Passage, targets: Sequence[Target], scores: Scores) -> Scores:
-    """The scores, moved towards the senses' frequencies; for a lone word, all the way. The chance
-    that a target has a listed sense at all stays as it is."""
-    others = max(sum(word[0].isalnum() for word in passage.words) - 1, 0)
-    trust = others / (others + _WORDS_FOR_HALF_TRUST)
-    listed = [target.candidates.senses for target in targets]
-    prior = np.log([sense.count + 1 / sense.number for senses in listed for sense in senses])
-    mixed = trust * scores.senses + (1 - trust) * prior
-    owners = np.repeat(np.arange(len(listed)), list(map(len, listed)))
-    before, after = np.full((2, len(listed)), -np.inf)
-    np.logaddexp.at(before, owners, scores.senses)
-    np.logaddexp.at(after, owners, mixed)
-    return replace(scores, senses=(mixed + before[owners] - after[owners]).astype(np.float32))
+def _trust(passage: Passage) -> float:
+    """The weight of the head's scores against the senses' frequencies: 0 for a lone word."""
+    if len(passage.words) > _LONGEST_FRAGMENT:
+        return 1
+    others = max(sum([word[0].isalnum() for word in passage.words]) - 1, 0)
+    return others / (others + _WORDS_FOR_HALF_TRUST)
+
+
+def _tempered(batch: Batch, senses: Floats, trust: np.ndarray) -> Floats:
+    """The scores, moved towards the senses' frequencies as far as each passage is not trusted.
+    The chance that a target has a listed sense at all stays as it is."""
+    trust = trust[batch.by_passage.owners]
+    is_moved = trust < 1
+    moved = Groups(batch.senses.sizes[is_moved])
+    places = moved.counting_from(batch.senses.firsts[is_moved])
+    listed = chain.from_iterable(compress(batch.listed, is_moved.tolist()))
+    prior, trust = np.log([sense.frequency for sense in listed]), trust[is_moved][moved.owners]
+    mixed = trust.astype(np.float32) * senses[places] + (1 - trust) * prior
+    before, after = np.full((2, len(moved.sizes)), -np.inf)
+    np.logaddexp.at(before, moved.owners, senses[places].astype(np.float64))
+    np.logaddexp.at(after, moved.owners, mixed)
+    senses = senses.copy()
+    senses[places] = mixed + before[moved.owners] - after[moved.owners]
+    return senses

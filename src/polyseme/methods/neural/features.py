@@ -1,70 +1,99 @@
 """What the scoring head is told about targets and candidates. Training uses the same code."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from math import log, log1p
 from operator import attrgetter
+from struct import Struct
 
 import numpy as np
+from numpy.typing import NDArray
 
 from polyseme.encoder.encoder import Encoding, Floats
-from polyseme.lexicon.candidates import Candidates, Target
+from polyseme.encoder.groups import Ints
+from polyseme.lexicon.candidates import Candidates
+from polyseme.methods.batch import Batch
 from polyseme.text.documents import PARTS_OF_SPEECH
-from polyseme.text.passages import Case, Passage
+from polyseme.text.passages import Case
 
 # The head's outcomes besides the senses.
 FUNCTION_WORD, APART, NAME, UNLISTED = range(4)
 # A target's shape is its first token's Case within one of three kinds: word, multiword, split.
 SHAPES = 3 * len(Case)
-# The columns of `sense_facts`. Those from FACTS on feed the head's prior.
+# The columns of `sense_facts`. Those from FACTS on feed the head's prior. ROW is -1 for a
+# sense that is not WordNet's.
 ROW, POS, RANK, FACTS = range(4)
 FACT_COLUMNS = 12
 _LEMMA = attrgetter("lemma", "pos")
+_COUNT = attrgetter("count")
+_pack_row = Struct(f"{FACT_COLUMNS}f").pack
 
 
-def sense_facts(candidates: Candidates, counts: Sequence[int] | None = None) -> Floats:
-    """A row for each candidate, of what holds whatever the context."""
-    senses = candidates.senses
-    counts = counts or [sense.count for sense in senses]
-    values: list[float] = []
+def sense_facts(candidates: Candidates, counts: Sequence[int] | None = None) -> bytes:
+    """A row for each candidate, of what holds whatever the context. Bytes are quick to join."""
+    counts = counts or list(map(_COUNT, candidates.senses))
+    rows = []
     end = 0
-    for (lemma, pos), group in groupby(senses, _LEMMA):
+    for (lemma, pos), group in groupby(candidates.senses, _LEMMA):
         listed = list(group)
-        start, end = end, end + len(listed)
-        total = sum(counts[start:end])
-        shared = log1p(total), log(len(listed))
-        pos_number, smoothed = PARTS_OF_SPEECH.index(pos), total + 0.5 * len(listed)
+        own = counts[end : (end := end + len(listed))]
+        total = sum(own)
+        log_total, log_senses, smoothed = log1p(total), log(len(own)), total + 0.5 * len(own)
+        pos_number = PARTS_OF_SPEECH.index(pos)
         is_inflected = lemma.replace("_", " ").replace("-", " ") != candidates.form
-        for sense, count in zip(listed, counts[start:end], strict=True):
-            word = sense.word
-            values += sense.row, pos_number, log(sense.number)
-            values += log1p(count), log((count + 0.5) / smoothed), *shared, count == 0
-            values += is_inflected, word.lower() != word, word.isupper(), sense.is_name
-    return np.array(values, np.float32).reshape(-1, FACT_COLUMNS)
+        for at, sense in enumerate(listed):
+            count, word = own[at], sense.word
+            row = _pack_row(
+                sense.row if sense.inventory.is_wordnet else -1,
+                pos_number,
+                log(sense.number),
+                log1p(count),
+                log((count + 0.5) / smoothed),
+                log_total,
+                log_senses,
+                count == 0,
+                is_inflected,
+                word.lower() != word,
+                word.isupper(),
+                sense.is_name,
+            )
+            rows.append(row)
+    return b"".join(rows)
 
 
-def shape(passage: Passage, target: Target) -> int:
-    kind = 2 if target.split else len(target.tokens) > 1
-    return kind * len(Case) + passage.cases[target.tokens[0]]
+def facts_table(facts: Iterable[bytes]) -> Floats:
+    return np.frombuffer(b"".join(facts), np.float32).reshape(-1, FACT_COLUMNS)
 
 
-def open_outcomes(target: Target) -> tuple[bool, bool, bool, bool]:
-    """Which of FUNCTION_WORD, APART, NAME and UNLISTED may apply. A user who names the lemma
-    or the part of speech has ruled some out."""
-    span, is_word = target.span, len(target.tokens) == 1
-    if span is None:
-        return is_word, not is_word, True, True
-    return is_word and not (span.lemma or span.pos), False, not (span.lemma and span.pos), True
+def shapes(batch: Batch) -> Ints:
+    cases = b"\0".join([bytes(passage.cases) for passage in batch.passages])
+    kinds = np.where(batch.is_split, 2, batch.words.sizes > 1)
+    return np.asarray(kinds * len(Case) + np.frombuffer(cases, np.uint8)[batch.heads])
 
 
-def sentence_numbers(passage: Passage, targets: Sequence[Target]) -> list[int]:
-    return [bisect_right(passage.sentences, target.tokens[0]) - 1 for target in targets]
+def open_outcomes(batch: Batch) -> NDArray[np.bool_]:
+    """For each target, which of FUNCTION_WORD, APART, NAME and UNLISTED may apply. A user who
+    names the lemma or the part of speech has ruled some out."""
+    is_open = np.ones((len(batch.targets), 4), bool)
+    is_open[:, FUNCTION_WORD] = batch.words.sizes == 1
+    is_open[:, APART] = (batch.words.sizes > 1) & ~batch.is_given
+    for at in np.flatnonzero(batch.is_given).tolist():
+        if (span := batch.targets[at].span) and (span.lemma or span.pos):
+            is_open[at, FUNCTION_WORD], is_open[at, NAME] = False, not (span.lemma and span.pos)
+    return is_open
 
 
-def contexts(passage: Passage, targets: Sequence[Target], encoding: Encoding) -> Floats:
+def sentence_numbers(batch: Batch) -> Ints:
+    """Each target's place in `batch.sentences`."""
+    starts = np.array([first for first, _ in batch.sentences])
+    return starts.searchsorted(batch.heads, "right") - 1
+
+
+def contexts(batch: Batch, encoding: Encoding) -> Floats:
     """For each target: its own vectors, then its sentence's mean, then the passage's."""
-    words = encoding.word_vectors([target.tokens for target in targets])
-    whole = encoding.passage_vector
-    around = np.array([(encoding.mean(*bounds), whole) for bounds in pairwise(passage.sentences)])
-    return np.concatenate([words, around[sentence_numbers(passage, targets)]], axis=1)
+    sentences = encoding.bounds[batch.sentences].tolist()
+    passages = list(pairwise(encoding.edges(batch.first_tokens)))
+    means = encoding.means(sentences + passages)
+    around = np.stack([sentence_numbers(batch), len(sentences) + batch.by_passage.owners], axis=1)
+    words = encoding.pooled(batch.tokens, batch.words)
+    return np.concatenate([words, means.take(around, axis=0)], axis=1)

@@ -1,10 +1,10 @@
 """A bi-encoder: the vector of a word in its context against a vector for each sense."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from polyseme.encoder.onnx import open_graph
 from polyseme.errors import ModelError
 from polyseme.lexicon.candidates import CACHED_FORMS, Candidates, Target
 from polyseme.lexicon.sense import Sense
+from polyseme.methods.batch import Batch
 from polyseme.methods.method import Method, Scores, innermost
 from polyseme.methods.neural import features
 from polyseme.methods.neural.corrections import corrected
@@ -22,9 +23,19 @@ from polyseme.methods.neural.uses import Columns, Reading
 from polyseme.text.passages import Passage
 
 SECOND = "second"  # the folder of a second encoder and head, which only `large` has
+_BATCH_TOKENS = 1000
 _SHARES = 0.25, 0.75  # of the first head's log-odds and the second's
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # `map`, or one on threads
+
+
+class _Heard(NamedTuple):
+    """What a head was told about a batch, and what it answered."""
+
+    contexts: Floats
+    vectors: Floats
+    queries: Floats
+    scores: Scores
 
 
 class NeuralModel:
@@ -34,6 +45,7 @@ class NeuralModel:
         self.folder = folder
         files = verify(folder)
         self.encoder = Encoder(folder)
+        self.batch_tokens = _BATCH_TOKENS if self.encoder.joins_passages else 0
         self._head = open_graph(folder / "head.onnx")
         self._second = None
         if f"{SECOND}/head.onnx" in files:
@@ -45,7 +57,9 @@ class NeuralModel:
 
     def sense_vectors(self, rows: Sequence[int] | np.ndarray) -> Floats:
         """The vectors of WordNet's synsets, by `Sense.row`."""
-        return np.asarray(self._vectors[rows] * self._scales[rows, None], np.float32)
+        vectors = self._vectors.take(rows, axis=0).astype(np.float32)
+        vectors *= self._scales[rows, None]
+        return np.asarray(vectors)
 
     def definition_vector(self, words: Sequence[str], definition: str) -> Floats:
         """The vector of a sense that WordNet lacks, from its words and its definition."""
@@ -58,55 +72,57 @@ class NeuralModel:
         return np.asarray(read.ravel() @ self._definition_map[:-1] + self._definition_map[-1])
 
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
-        encoding = self.encoder.encode(passage)
-        if not targets:
+        return self.score_batch(Batch([(passage, targets)]))[0]
+
+    def score_batch(self, batch: Batch) -> list[Scores]:
+        encoding = self.encoder.encode_all(batch.passages)
+        if not batch.targets:
             nothing = np.zeros(0, np.float32)
-            return Scores(nothing, nothing, nothing, encoding)
-        scores = self.read(passage, targets, encoding)[0]
+            return [
+                Scores(nothing, nothing, nothing, e) for e in encoding.apart(batch.first_tokens)
+            ]
+        heard = self._ask(self._head, batch, encoding)
+        scores = heard.scores
         if self._second:
             encoder, head = self._second
-            second = self._read(head, passage, targets, encoder.encode(passage))[0]
+            second = self._ask(head, batch, encoder.encode_all(batch.passages)).scores
             blended = {
                 name: _SHARES[0] * getattr(scores, name) + _SHARES[1] * getattr(second, name)
                 for name in ("senses", "none", "skip")
             }
             scores = replace(scores, **blended)
-        return corrected(passage, targets, scores)
+        return list(_apart(batch, encoding, heard, corrected(batch, scores)))
 
     def read(
         self, passage: Passage, targets: Sequence[Target], encoding: Encoding
     ) -> tuple[Scores, Floats]:
         """The scores of one or more targets, and the place of each among the sense vectors."""
-        return self._read(self._head, passage, targets, encoding)
+        batch = Batch([(passage, targets)])
+        heard = self._ask(self._head, batch, encoding)
+        return next(_apart(batch, encoding, heard, heard.scores)), heard.queries
 
-    def _read(
-        self, head: Any, passage: Passage, targets: Sequence[Target], encoding: Encoding
-    ) -> tuple[Scores, Floats]:
-        each = [self._facts(target.candidates) for target in targets]
-        facts = np.concatenate(each)
-        if all(s.in_wordnet for target in targets for s in target.candidates.senses[:1]):
-            sense_vectors = self.sense_vectors(facts[:, features.ROW].astype(np.int64))
+    def _ask(self, head: Any, batch: Batch, encoding: Encoding) -> _Heard:
+        facts = features.facts_table(map(self._facts, batch.candidates))
+        rows = facts[:, features.ROW].astype(np.int64)
+        if rows.min(initial=0) >= 0:
+            vectors = self.sense_vectors(rows)
         else:
-            sense_vectors = np.concatenate([self._other_vectors(t.candidates) for t in targets])
-        contexts = features.contexts(passage, targets, encoding)
-        owners = np.repeat(np.arange(len(targets), dtype=np.int64), list(map(len, each)))
+            vectors = np.concatenate(list(map(self._other_vectors, batch.candidates)))
+        contexts = features.contexts(batch, encoding)
         senses, others, queries = head.run(
             ["senses", "others", "queries"],
             {
                 "contexts": contexts,
-                "shapes": np.array([features.shape(passage, t) for t in targets], np.int64),
-                "owners": owners,
+                "shapes": features.shapes(batch),
+                "owners": batch.senses.owners,
                 "facts": facts,
-                "vectors": sense_vectors,
+                "vectors": vectors,
             },
         )
-        others = np.where(list(map(features.open_outcomes, targets)), others, -np.inf).T
+        others = np.where(features.open_outcomes(batch), others, -np.inf).T
         none = np.logaddexp(others[features.NAME], others[features.UNLISTED])
         skip = np.maximum(others[features.FUNCTION_WORD], others[features.APART])
-        reading = Reading(
-            passage, targets, encoding, contexts, queries, owners, sense_vectors, senses
-        )
-        return Scores(senses, none, skip, encoding, vectors=reading.uses), queries
+        return _Heard(contexts, vectors, queries, Scores(senses, none, skip))
 
     @cached_property
     def columns(self) -> Columns:
@@ -129,6 +145,24 @@ class NeuralModel:
         if row is None:
             return self.definition_vector([sense.word, *sense.synonyms], sense.definition)
         return np.asarray(self.sense_vectors([row])[0])
+
+
+def _apart(batch: Batch, encoding: Encoding, heard: _Heard, scores: Scores) -> Iterator[Scores]:
+    """Each passage's share of a batch's scores."""
+    each = zip(batch.questions, encoding.apart(batch.first_tokens), batch.slices(), strict=True)
+    for question, own, (targets, senses) in each:
+        of_targets = heard.contexts[targets], heard.queries[targets]
+        reading = Reading(
+            *question, own, *of_targets, heard.vectors[senses], heard.scores.senses[senses]
+        )
+        yield Scores(
+            scores.senses[senses],
+            scores.none[targets],
+            scores.skip[targets],
+            own,
+            None,
+            reading.uses,
+        )
 
 
 def neural_part(method: Method) -> NeuralModel:

@@ -13,7 +13,8 @@ from polyseme.lexicon.function_words import GRAMMAR_WORDS
 from polyseme.lexicon.glossary import Entry
 from polyseme.lexicon.overlay import OwnSenses
 from polyseme.lexicon.sense import Sense
-from polyseme.methods.method import Method, Scores
+from polyseme.methods.batch import Batch
+from polyseme.methods.method import Method, Scores, batch_tokens, score_batch
 from polyseme.methods.neural.model import Mapper, neural_part
 from polyseme.methods.neural.profile_store import profile_table
 from polyseme.methods.neural.profiles import odds_of_own
@@ -48,30 +49,42 @@ class OwnSenseScorer:
 
     def __init__(self, fallback: Method, own: OwnSenses, mapper: Mapper) -> None:
         self.fallback, self.own = fallback, own
+        self.batch_tokens = batch_tokens(fallback)
         self._profiles = profile_table(neural_part(fallback), own.glossary.entries, mapper)
         self._plan = lru_cache(CACHED_FORMS)(self._read_plan)
 
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
+        lower, plans = self._lowered(targets)
+        return self._shared_out(passage, lower, plans, self.fallback.score(passage, lower))
+
+    def score_batch(self, batch: Batch) -> list[Scores]:
+        lower, plans = zip(*(self._lowered(targets) for _, targets in batch.questions), strict=True)
+        beneath = Batch(zip(batch.passages, lower, strict=True)) if any(plans) else batch
+        scores = score_batch(self.fallback, beneath)
+        return list(map(self._shared_out, batch.passages, lower, plans, scores))
+
+    def _lowered(self, targets: Sequence[Target]) -> tuple[list[Target], dict[int, _Plan]]:
+        """The targets as they are beneath the glossary, and the plans of those that differ."""
         plans = {
             at: self._plan(candidates)
             for at, (_, candidates, _, _) in enumerate(targets)
             if candidates.beneath and candidates.senses[0].inventory is self.own
         }
-        if not plans:
-            return self.fallback.score(passage, targets)
         lower = list(targets)
         for at, plan in plans.items():
             lower[at] = Target(targets[at].tokens, plan.beneath, *targets[at][2:])
-        scores = self.fallback.score(passage, lower)
-        cases = [passage.cases[targets[at].tokens[0]] for at in plans]
-        return self._shared_out(scores, [len(t.candidates.senses) for t in lower], plans, cases)
+        return lower, plans
 
     def _shared_out(
-        self, scores: Scores, sizes: list[int], plans: dict[int, _Plan], cases: list[Case]
+        self, passage: Passage, lower: list[Target], plans: dict[int, _Plan], scores: Scores
     ) -> Scores:
         """A word's own senses take their share from its rivals, and from "none of these", to
         which the replaced senses go. Other parts of speech keep theirs."""
+        if not plans:
+            return scores
         assert scores.vectors
+        sizes = [len(target.candidates.senses) for target in lower]
+        cases = [passage.cases[lower[at].tokens[0]] for at in plans]
         places, each = list(plans), list(plans.values())
         numbers, counts = np.arange(len(each)), [len(plan.rows) for plan in each]
         owners = np.repeat(numbers, counts)

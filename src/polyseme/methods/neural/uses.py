@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.encoder.encoder import Encoding, Floats
+from polyseme.encoder.groups import Groups
 from polyseme.lexicon.candidates import Target
 from polyseme.lexicon.function_words import GRAMMAR_WORDS
 from polyseme.text.passages import Passage
@@ -45,7 +46,6 @@ class Reading(NamedTuple):
     encoding: Encoding
     contexts: Floats
     queries: Floats
-    owners: np.ndarray
     vectors: Floats
     senses: Floats
 
@@ -64,7 +64,7 @@ class Reading(NamedTuple):
         return np.concatenate(parts, axis=1, dtype=np.float32)
 
     def _leanings(self, at: np.ndarray) -> Floats:
-        is_own = self.owners == at[:, None]
+        is_own = Groups(len(t.candidates.senses) for t in self.targets).owners == at[:, None]
         rows = np.flatnonzero(is_own.any(axis=0))
         scores = np.where(is_own[:, rows], self.senses[rows], -np.inf)
         weights = np.exp((scores - scores.max(axis=1, keepdims=True, initial=-1e4)) / _TEMPERATURE)
@@ -91,8 +91,7 @@ def topics(
 
 def _edges(encoding: Encoding, targets: Sequence[Target]) -> np.ndarray:
     """Each target's first piece, and then each one's end."""
-    bounds = encoding.bounds
-    return np.array([(bounds[t.tokens[0]], bounds[t.tokens[-1] + 1]) for t in targets]).T
+    return encoding.bounds[[(t.tokens[0], t.tokens[-1] + 1) for t in targets]].T
 
 
 def unit(vectors: Floats) -> Floats:
