@@ -26,10 +26,6 @@ class Groups:
         self.firsts = self.bounds[:-1]
         self.owners = np.arange(len(self.sizes)).repeat(self.sizes)
 
-    def slices(self) -> Iterable[slice]:
-        edges = self.bounds.tolist()
-        return map(slice, edges, edges[1:])
-
     def counting_from(self, starts: Ints) -> Ints:
         """For each item, its place in its group plus that group's start.
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from polyseme.errors import InputError, ModelError
+from polyseme.lexicon.listings import Listings, write_listings
 from polyseme.lexicon.sense import Gloss, Sense
 from polyseme.text.documents import PARTS_OF_SPEECH, Pos
 from polyseme.text.tokens import spelling as spelling_of
@@ -23,7 +24,6 @@ _SCHEMA = """
 CREATE TABLE synsets (row INTEGER PRIMARY KEY, name TEXT, pos INT, offset INT, supersense TEXT,
                       definition TEXT, examples TEXT, words TEXT, relations TEXT);
 CREATE TABLE senses (key TEXT PRIMARY KEY, spelling TEXT, row INT, relations TEXT) WITHOUT ROWID;
-CREATE TABLE spellings (spelling TEXT PRIMARY KEY, listing TEXT) WITHOUT ROWID;
 CREATE TABLE irregular (spelling TEXT, base TEXT, pos INT,
                         PRIMARY KEY (spelling, base, pos)) WITHOUT ROWID;
 CREATE INDEX synset_names ON synsets (name);
@@ -88,7 +88,7 @@ def write_database(
             "INSERT INTO senses VALUES (?,?,?,?)",
             ((s.key, spellings[s.lemma], s.row, _pack(s.relations)) for s in senses),
         )
-        db.executemany("INSERT INTO spellings VALUES (?,?)", _listings(synsets, senses, spellings))
+        write_listings(db, _listings(synsets, senses, spellings))
         db.executemany(
             "INSERT OR IGNORE INTO irregular VALUES (?,?,?)",
             ((spelling_of(f), spelling_of(base), pos_number(pos)) for f, base, pos in irregular),
@@ -99,8 +99,8 @@ def write_database(
 
 def _listings(
     synsets: Sequence[SynsetRecord], senses: Sequence[SenseRecord], spellings: Mapping[str, str]
-) -> Iterator[tuple[str, str]]:
-    """Each spelling's senses and followers as one value, which is far quicker to read than rows."""
+) -> dict[str, object]:
+    """Each spelling's senses and followers, which one look-up then gives."""
     listed, followers = defaultdict(list), defaultdict(set)
     for s in senses:
         synset = synsets[s.row]
@@ -110,8 +110,8 @@ def _listings(
     for words in map(str.split, spellings.values()):
         for length in range(1, len(words)):
             followers[" ".join(words[:length])].add(words[length])
-    for spelling in sorted(listed.keys() | followers.keys()):
-        yield spelling, _pack([sorted(listed[spelling]), sorted(followers[spelling])])
+    every = sorted(listed.keys() | followers.keys())
+    return {spelling: (sorted(listed[spelling]), sorted(followers[spelling])) for spelling in every}
 
 
 def _pack(value: object) -> str:
@@ -133,6 +133,7 @@ class Database:
             uri = f"{path.absolute().as_uri()}?immutable=1&mode=ro"
             self._db = sqlite3.connect(uri, uri=True, check_same_thread=False)
             self._db.execute(f"PRAGMA mmap_size = {path.stat().st_size}")
+            self._listings = Listings(self._db)
         except (OSError, sqlite3.Error) as error:
             raise self._damaged(error) from error
         self._irregular: dict[str, list[tuple[str, Pos]]] = {}
@@ -169,8 +170,8 @@ class Database:
         return str(self._query("SELECT name FROM synsets WHERE row = ?", row)[0][0])
 
     def all_senses(self) -> list[Sense]:
-        listings = self._query("SELECT listing FROM spellings ORDER BY spelling")
-        senses = (sense for (packed,) in listings for sense in self._unpacked(packed)[0])
+        listed = {spelling: self._senses(rows) for spelling, (rows, _) in self._listings.items()}
+        senses = (sense for spelling in sorted(listed) for sense in listed[spelling])
         return sorted(senses, key=lambda sense: sense.row)
 
     def all_synsets(self) -> list[SynsetRecord]:
@@ -221,19 +222,18 @@ class Database:
         return Gloss(definition, examples, words, supersense, offset, relations)
 
     def _read_listing(self, spelling: str) -> _Listing:
-        rows = self._query("SELECT listing FROM spellings WHERE spelling = ?", spelling)
-        return self._unpacked(rows[0][0]) if rows else ((), _NO_WORDS)
-
-    def _unpacked(self, listing: str) -> _Listing:
         try:
-            rows, followers = orjson.loads(listing)
-            senses = [
-                Sense(key, lemma, word, PARTS_OF_SPEECH[pos], synset, n, count, is_name, row, self)
-                for pos, lemma, n, key, word, synset, count, is_name, row in rows
-            ]
-        except (ValueError, TypeError, IndexError) as error:
+            if listing := self._listings.get(spelling):
+                return tuple(self._senses(listing[0])), frozenset(listing[1]) or _NO_WORDS
+        except (sqlite3.Error, ValueError, TypeError, IndexError) as error:
             raise self._damaged(error) from error
-        return tuple(senses), frozenset(followers) or _NO_WORDS
+        return (), _NO_WORDS
+
+    def _senses(self, rows: list[Any]) -> list[Sense]:
+        return [
+            Sense(key, lemma, word, PARTS_OF_SPEECH[pos], synset, n, count, is_name, row, self)
+            for pos, lemma, n, key, word, synset, count, is_name, row in rows
+        ]
 
     def _query(self, sql: str, *values: object) -> list[Any]:
         try:

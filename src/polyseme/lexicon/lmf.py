@@ -19,7 +19,7 @@ from polyseme.lexicon.wordnet import wordnet
 from polyseme.text.documents import Pos
 from polyseme.text.sources import unreadable
 
-_COMPILED = 2  # the version of what is cached
+_COMPILED = 3  # the version of what is cached
 
 
 class OtherWordnet(Database):

@@ -48,5 +48,6 @@ class Batch:
 
     def slices(self) -> Iterable[tuple[slice, slice]]:
         """For each passage, the places of its targets and those of its candidates."""
-        edges = self.senses.bounds[self.by_passage.bounds].tolist()
-        return zip(self.by_passage.slices(), map(slice, edges, edges[1:]), strict=True)
+        targets = self.by_passage.bounds
+        edges = targets.tolist(), self.senses.bounds[targets].tolist()
+        return zip(*(map(slice, each, each[1:]) for each in edges), strict=True)

@@ -21,27 +21,33 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> str:
 
 
 def render_csv(tagged: Tagged) -> Iterator[str]:
-    described: dict[Sense, tuple[str | None, ...]] = {}
+    described: dict[tuple[str, str], str] = {}
 
-    def meaning(mention: Mention) -> tuple[str | None, ...]:
+    def meaning(mention: Mention) -> str:
         sense = mention.sense
         if sense is None:
-            return cell(mention.lemma), mention.pos, "", "", ""
-        if sense not in described:
+            return f"{_cell(mention.lemma)},{mention.pos or ''},,,"
+        if (id := (sense.key, sense.synset)) not in described:
             fields = sense.lemma, sense.pos, sense.key, sense.synset, sense.definition
-            described[sense] = tuple(map(cell, fields))
-        return described[sense]
+            described[id] = csv_lines([map(cell, fields)])[:-1]
+        return described[id]
 
     header = csv_lines([COLUMNS])  # held back, so that unreadable input prints nothing
     for document, mentions in tagged:
-        id = cell(document.id)
+        id = _cell(document.id)
         for batch in batches(mentions):
-            yield header + csv_lines(
-                (id, m.start, m.end, cell(m.text), *meaning(m), m.confidence, _parts(m))
+            rows = [
+                f"{id},{m.start},{m.end},{_cell(m.text)},{meaning(m)},{m.confidence},{_parts(m)}\n"
                 for m in batch
-            )
+            ]
+            yield header + "".join(rows)
             header = ""
     yield header
+
+
+def _cell(text: str) -> str:
+    """One cell as CSV. A plain word, the common case, needs no guard and no quotes."""
+    return text if text.isalnum() or not text else csv_lines([[cell(text), ""]])[:-2]
 
 
 def _parts(mention: Mention) -> str:

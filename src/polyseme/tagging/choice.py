@@ -1,8 +1,8 @@
 """From any method's scores to mentions: probabilities, the choice, and overlapping multiwords."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, repeat
-from operator import attrgetter, getitem
+from itertools import compress, count, islice, pairwise
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,13 @@ from polyseme.encoder.groups import Groups, Ints
 from polyseme.lexicon.candidates import Target
 from polyseme.methods.batch import Batch
 from polyseme.methods.method import Floats, Scores
-from polyseme.tagging.mention import Candidate, Mention
+from polyseme.tagging.mention import RANKED, Mention, ranked_mention
 from polyseme.text.passages import Passage
 
 CANDIDATES_SHOWN = 5
 _DECIMALS = 4
 _RULED_OUT = -1e9
+_RANKED = np.dtype([("place", np.uint32), ("confidence", np.float64)])  # as RANKED reads it
 
 Flags = NDArray[np.bool_]
 
@@ -43,22 +44,21 @@ def choose(batch: Batch, scores: Sequence[Scores], explain: bool = False) -> lis
     shown = Groups(np.minimum(batch.senses.sizes[kept], CANDIDATES_SHOWN))
     best = order[shown.counting_from(batch.senses.firsts[kept])]
     holders = kept[shown.owners]
-    places = (best - batch.senses.firsts[holders]).tolist()
-    listed = map(getitem, map(batch.listed.__getitem__, holders.tolist()), places)
-    confidences = (senses[best] / total[holders]).round(_DECIMALS).tolist()
-    # This is Candidate(sense, confidence) without a call into Python for each.
-    candidates = tuple(map(tuple.__new__, repeat(Candidate), zip(listed, confidences, strict=True)))
+    places = best - batch.senses.firsts[holders]
+    ranked = np.empty(len(best), _RANKED)
+    ranked["place"], ranked["confidence"] = places, (senses[best] / total[holders]).round(_DECIMALS)
+    packed, edges = ranked.tobytes(), (shown.bounds * RANKED.size).tolist()
     answers = zip(
         map(batch.targets.__getitem__, kept.tolist()),
-        map(candidates.__getitem__, shown.slices()),
+        [packed[start:end] for start, end in pairwise(edges)],
         senseless[kept].tolist(),
         strict=True,
     )
     numbers = batch.by_passage.owners[kept]
-    counts = np.bincount(numbers, minlength=len(scores)).tolist()
+    sizes = np.bincount(numbers, minlength=len(scores)).tolist()
     mentions = [
-        list(_mentions(passage, islice(answers, count)))
-        for passage, count in zip(batch.passages, counts, strict=True)
+        list(_mentions(passage, islice(answers, size)))
+        for passage, size in zip(batch.passages, sizes, strict=True)
     ]
     if explain:
         every = (mention for found in mentions for mention in found)
@@ -67,7 +67,7 @@ def choose(batch: Batch, scores: Sequence[Scores], explain: bool = False) -> lis
             every, numbers, own_places, shown.firsts, strict=True
         ):
             if mention.sense and (evidence := scores[number].evidence):
-                mention.evidence = tuple(evidence(at, places[first]))
+                mention.evidence = tuple(evidence(at, int(places[first])))
     return mentions
 
 
@@ -82,10 +82,10 @@ def _best_first(scores: Floats, groups: Groups) -> Ints:
 def _own(batch: Batch, order: Ints, senseless: NDArray[np.float64]) -> Flags:
     """Which targets get a user's own sense."""
     own = np.zeros(len(senseless), bool)
-    for at, candidates in enumerate(batch.candidates):
-        if candidates.beneath and senseless[at] <= 0.5:
+    for at in compress(count(), map(attrgetter("beneath"), batch.candidates)):
+        if senseless[at] <= 0.5:
             first = batch.senses.firsts[at]
-            own[at] = candidates.senses[order[first] - first].in_glossary
+            own[at] = batch.listed[at][order[first] - first].in_glossary
     return own
 
 
@@ -110,11 +110,11 @@ def _holding(batch: Batch, skipped: Flags, senseless: NDArray[np.float64], own: 
 
 
 def _mentions(
-    passage: Passage, answers: Iterable[tuple[Target, tuple[Candidate, ...], float]]
+    passage: Passage, answers: Iterable[tuple[Target, bytes, float]]
 ) -> Iterator[Mention]:
     text, starts, ends = passage.text, passage.starts, passage.ends
     parts: tuple[tuple[int, int], ...]
-    for (tokens, _, span, split), best, senseless in answers:
+    for (tokens, candidates, span, split), ranked, senseless in answers:
         if span:
             start, end, parts = span.start, span.end, span.parts
         elif split:
@@ -123,14 +123,8 @@ def _mentions(
         else:
             start, end, parts = starts[tokens[0]], ends[tokens[-1]], ()
         written = text[start:end]
-        if not best:
+        if ranked:
+            yield ranked_mention(written, start, end, candidates.senses, ranked, senseless, parts)
+        else:
             lemma, pos = (span and span.lemma) or written.lower(), span.pos if span else None
             yield Mention(written, start, end, lemma, pos, None, 1.0, (), parts)
-            continue
-        sense, confidence = best[0]
-        if senseless > 0.5:
-            yield Mention(written, start, end, sense.lemma, sense.pos, None, senseless, best, parts)
-        else:
-            yield Mention(
-                written, start, end, sense.lemma, sense.pos, sense, confidence, best, parts
-            )

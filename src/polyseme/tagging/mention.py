@@ -1,11 +1,17 @@
 """The answer for one occurrence of a word."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from struct import Struct
 from typing import Any, NamedTuple
 
 from polyseme.lexicon.sense import Sense
 from polyseme.tagging.markup import STYLE, marked_up
 from polyseme.text.documents import Pos
+
+# Most callers never read a mention's candidates, and objects for them would take most of its
+# time and memory. So each is kept as its place in a shared tuple of senses, and its confidence.
+RANKED = Struct("=Id")
 
 
 class Candidate(NamedTuple):
@@ -15,7 +21,7 @@ class Candidate(NamedTuple):
     confidence: float
 
 
-@dataclass(slots=True)
+@dataclass
 class Mention:
     """A word or multiword of a text, with its sense or None for "none of these".
 
@@ -36,28 +42,63 @@ class Mention:
     parts: tuple[tuple[int, int], ...] = ()
     evidence: tuple[str, ...] = ()
 
+    @property  # type: ignore[no-redef]
+    def candidates(self) -> tuple[Candidate, ...]:  # noqa: F811
+        return tuple([Candidate(self._listed[at], p) for at, p in RANKED.iter_unpack(self._ranked)])
+
+    @candidates.setter
+    def candidates(self, best: Sequence[Candidate]) -> None:
+        self._listed: Sequence[Sense] = [sense for sense, _ in best]
+        self._ranked = b"".join([RANKED.pack(at, p) for at, (_, p) in enumerate(best)])
+
     def __repr__(self) -> str:
         meaning = self.sense.synset if self.sense else "no sense"
         return f"<Mention {self.text!r} {self.start}:{self.end} {meaning} {self.confidence:.0%}>"
 
     def to_dict(self) -> dict[str, Any]:
         """The mention as it stands in JSON Lines output."""
+        listed, sense = self._listed, self.sense
         fields = {
             "start": self.start,
             "end": self.end,
             "text": self.text,
             "lemma": self.lemma,
             "pos": self.pos,
-            "sense": self.sense and self.sense.key,
-            "synset": self.sense and self.sense.synset,
+            "sense": sense and sense.key,
+            "synset": sense and sense.synset,
             "confidence": self.confidence,
-            "candidates": [{"sense": s.key, "confidence": p} for s, p in self.candidates],
+            "candidates": [
+                {"sense": listed[at].key, "confidence": p}
+                for at, p in RANKED.iter_unpack(self._ranked)
+            ],
         }
         if self.parts:
             fields["parts"] = [{"start": start, "end": end} for start, end in self.parts]
         if self.evidence:
             fields["evidence"] = list(self.evidence)
         return fields
+
+
+def ranked_mention(
+    text: str,
+    start: int,
+    end: int,
+    listed: Sequence[Sense],
+    ranked: bytes,
+    senseless: float,
+    parts: tuple[tuple[int, int], ...],
+) -> Mention:
+    """The mention for one or more RANKED places in `listed`, and the chance that none is right."""
+    place, confidence = RANKED.unpack_from(ranked)
+    sense, mention = listed[place], object.__new__(Mention)
+    mention.text, mention.start, mention.end = text, start, end
+    mention.lemma, mention.pos = sense.lemma, sense.pos
+    mention.sense, mention.confidence = sense, confidence
+    mention._listed, mention._ranked = listed, ranked
+    mention.parts, mention.evidence = parts, ()
+    if senseless > 0.5:
+        mention.sense, mention.confidence = None, senseless
+    return mention
 
 
 class Mentions(list[Mention]):

@@ -1,11 +1,12 @@
 """Running the model on every core while results still come in order."""
 
+import gc
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, _GeneratorContextManager, contextmanager
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -18,8 +19,7 @@ Result = TypeVar("Result")
 # Beyond this, the Python around the model is what limits speed.
 _MOST_THREADS = 8
 
-_limits: list[Any] = []  # an entry for each holder; only the first sets a limit
-_limits_lock = threading.RLock()
+_YOUNG_OBJECTS = 100_000
 
 
 def usable_cores() -> int:
@@ -32,7 +32,7 @@ def ordered_map(
 ) -> Iterator[Result]:
     """`map` on threads, reading only a few items ahead. An error in `items` is raised in its
     turn, after the results before it."""
-    with one_blas_thread():
+    with one_blas_thread(), _rare_collections():
         yield from map(work, items) if threads == 1 else _pooled(work, iter(items), threads)
 
 
@@ -57,19 +57,44 @@ def _pooled(
         pool.shutdown(cancel_futures=True)
 
 
-@contextmanager
+def _shared(setting: Callable[[], Iterator[None]]) -> Callable[[], _GeneratorContextManager[None]]:
+    """A context manager for a setting of the whole process, which its first holder makes and
+    its last one undoes."""
+    lock, undo, holders = threading.RLock(), ExitStack(), 0
+
+    @contextmanager
+    def held() -> Iterator[None]:
+        nonlocal holders
+        with lock:
+            if not holders:
+                undo.enter_context(contextmanager(setting)())
+            holders += 1
+        try:
+            yield
+        finally:
+            with lock:
+                holders -= 1
+                if not holders:
+                    undo.close()
+
+    return held
+
+
+@_shared
 def one_blas_thread() -> Iterator[None]:
     """After each product, NumPy's own threads spin on the cores that the model needs. Their
     number also changes a result's last bits."""
-    with _limits_lock:
-        _limits.append(_limits[0] if _limits else _blas().limit(limits=1))
-    try:
+    with _blas().limit(limits=1):
         yield
-    finally:
-        with _limits_lock:
-            limit = _limits.pop()
-            if not _limits:
-                limit.restore_original_limits()
+
+
+@_shared
+def _rare_collections() -> Iterator[None]:
+    """Results hold no cycles, and at Python's own rate its collector takes a third of a run."""
+    young, *older = gc.get_threshold()
+    gc.set_threshold(young and max(young, _YOUNG_OBJECTS))
+    yield
+    gc.set_threshold(young, *older)
 
 
 @cache

@@ -56,6 +56,8 @@ def _fill(folder: Path, parts: Path, source: Path) -> None:
     folder.mkdir()
     for path in parts / "encoder.onnx", parts / "head.onnx", source / TOKENIZER:
         shutil.copyfile(path, folder / path.name)
+    for name in "senses.npy", "scales.npy":
+        shutil.copyfile(folder.parent / name, folder / name)
     arrays = weights.adapted(weights.pretrained(source / CHECKPOINT), read_arrays(parts / ADAPTERS))
     deque(weights.written(weights.in_int8(arrays), folder / WEIGHTS), maxlen=0)
 
