@@ -1,9 +1,11 @@
 """The contract that every built-in model keeps, and what the default one gets right."""
 
+import gc
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from dataclasses import replace
+from itertools import count, islice, pairwise
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,8 @@ from hypothesis import strategies as st
 import polyseme
 from polyseme import Document, Span, Tagger
 from polyseme.errors import InputError, ModelError
+from polyseme.lexicon.glossary import Entry, Glossary
+from polyseme.methods.method import batch_tokens
 from polyseme.tagging.models import MODELS, SHIPPED
 from polyseme.text.passages import passages
 
@@ -27,6 +31,7 @@ TEXTS = [
     "The bank raised its rates. Its customers left. " * 30,
     "Plants need light.",
 ]
+BATCHING = [name for name in MODELS if name in ("fast", "first-sense")]
 
 pytestmark = pytest.mark.filterwarnings("ignore:sentences that are not in English")
 
@@ -82,6 +87,52 @@ def test_a_result_depends_on_no_neighbour_and_no_thread(tagger):
     assert list(Tagger(tagger.method, threads=3).pipe(TEXTS[::-1])) == alone[::-1]
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(tagger.tag, TEXTS)) == alone
+
+
+@pytest.mark.parametrize("glossary", [None, Glossary([Entry("bank", "shore", "a river's edge")])])
+@pytest.mark.parametrize("name", BATCHING)
+def test_a_batch_gives_what_its_texts_give_alone(tagger_for, name, glossary):
+    tagger = Tagger(tagger_for(name).method, glossary, threads=2, explain=True)
+    assert batch_tokens(tagger.method)
+    asked = Document("", "They looked it up at the bank.", targets=(Span(25, 29), Span(5, 11)))
+
+    @settings(max_examples=20)
+    @given(st.lists(texts | st.sampled_from([*TEXTS, asked, "bank"]), max_size=12))
+    def check(documents):
+        assert list(tagger.pipe(documents)) == list(map(tagger.tag, documents))
+
+    check()
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_documents_before_a_faulty_one_are_answered(threads):
+    results = Tagger("first-sense", threads=threads).pipe([*["A river."] * 5, None])
+    assert [len(next(results)) for _ in range(5)] == [1] * 5
+    with pytest.raises(InputError, match="must be a string"):
+        next(results)
+
+
+def test_pipe_reads_only_a_little_ahead(first_sense):
+    endless = (f"River {number}." for number in count())
+    assert len(list(islice(first_sense.pipe(endless), 3000))) == 3000
+    assert int(next(endless)[6:-1]) < 50_000
+
+
+def test_a_document_may_be_left_unread(first_sense):
+    documents = [Document("long", "A river. " * 2000), Document("short", "A lake.")]
+    results = first_sense.stream(documents)
+    assert next(next(results)[1]).text == "river"
+    assert [(d.id, [m.text for m in mentions]) for d, mentions in results] == [("short", ["lake"])]
+
+
+def test_a_mention_is_a_plain_record(first_sense):
+    (mention,) = first_sense.tag("banks")
+    assert isinstance(mention.candidates, tuple) and len(mention.candidates) == 5
+    assert replace(mention) == mention and replace(mention).to_dict() == mention.to_dict()
+    fewer = replace(mention, candidates=mention.candidates[1:3])
+    assert (
+        fewer != mention and fewer.to_dict()["candidates"] == mention.to_dict()["candidates"][1:3]
+    )
 
 
 def test_a_given_lemma_and_pos_are_kept(tagger):
@@ -194,14 +245,14 @@ def test_context_decides_whether_words_are_a_multiword(base, text, word, lemma):
     assert sense_at(base, text, word).lemma == lemma
 
 
-def test_overlapping_runs_leave_numpy_its_threads():
+def test_overlapping_runs_leave_numpy_its_threads_and_the_collector_its_rate():
     from threadpoolctl import threadpool_info, threadpool_limits
 
     tagger = Tagger("first-sense", threads=2)
     with threadpool_limits(2):
-        before = threadpool_info()
+        before = threadpool_info(), gc.get_threshold()
         first, second = (tagger.pipe(["A river."] * 20) for _ in range(2))
         for results in first, second:
             next(results), next(results)
         assert len(list(first)) == len(list(second)) == 18
-        assert threadpool_info() == before
+        assert (threadpool_info(), gc.get_threshold()) == before

@@ -1,5 +1,6 @@
 """The entry point: find the command that is asked for, run it, and report how it ended."""
 
+import atexit
 import gc
 import io
 import pkgutil
@@ -89,8 +90,9 @@ def _options(
 def _set_up_process() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    # Results hold no cycles, and at Python's own rate the collector takes a tenth of a run.
-    gc.set_threshold(50_000, 20, 100)
+    # Modules and results hold few cycles, and a last search for them would only delay the exit.
+    gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)
     # At Python's own 5 ms a turn, the model's threads wait for the lock while cores stand idle.
     sys.setswitchinterval(0.0002)
     # Ending by an exception lets an unfinished output file be removed.

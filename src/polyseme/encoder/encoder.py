@@ -1,6 +1,7 @@
 """The network that reads a passage, and the vectors that it gives."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
@@ -78,8 +79,10 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.pieces = Pieces(folder / "tokenizer.json")
-        self._graph = open_graph(folder / "encoder.onnx")
+        with ThreadPoolExecutor(1) as pool:  # both are slow to load, and neither holds the GIL
+            pieces = pool.submit(Pieces, folder / "tokenizer.json")
+            self._graph = open_graph(folder / "encoder.onnx")
+        self.pieces = pieces.result()
         self.joins_passages = JOINS_PASSAGES in self._graph.get_modelmeta().custom_metadata_map
 
     def encode(self, passage: Passage) -> Encoding:

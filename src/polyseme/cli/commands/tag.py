@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -19,6 +20,7 @@ from polyseme.text.sources import encodable
 
 if TYPE_CHECKING:
     from polyseme.output.tagged import Tagged
+    from polyseme.tagging.mention import Mention
     from polyseme.tagging.tagger import Tagger
 
 
@@ -132,6 +134,12 @@ def _checked(sources: list[str], has_text: bool) -> list[str]:
 
 
 def _counted(tagged: "Tagged", progress: Progress) -> "Tagged":
+    from polyseme.output.tagged import batches
+
+    def counted(batch: list["Mention"]) -> list["Mention"]:
+        progress.advance(len(batch))
+        return batch
+
     for document, mentions in tagged:
         progress.place = document.id
-        yield document, progress.track(mentions)
+        yield document, chain.from_iterable(map(counted, batches(mentions)))
