@@ -14,6 +14,10 @@ DROPOUT = 0.1
 _HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
+def in_bfloat16() -> torch.autocast:
+    return torch.autocast("cpu", enabled=_HAS_BFLOAT16)
+
+
 class Dense(nn.Module):
     """A linear map. With a rank it is frozen, but for a change of that rank (Hu et al.'s LoRA)."""
 
@@ -63,9 +67,10 @@ class Layer(nn.Module):
         )
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        qkv = self.qkv(x).unflatten(-1, (3, self.heads, -1))
-        mixed = functional.scaled_dot_product_attention(*qkv.permute(2, 0, 3, 1, 4), mask)
-        mixed = self.mix(mixed.transpose(1, 2).flatten(2))
+        query, key, value = self.qkv(x).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        # PyTorch's fused attention takes six times as long to go back through in bfloat16.
+        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3) + mask.to(query.dtype)
+        mixed = self.mix((scores.softmax(-1) @ value).transpose(1, 2).flatten(2))
         x = self.mix_norm(x + drop(mixed, self.dropout, self.training))
         hidden = self.down(functional.gelu(self.up(x)))
         return self.down_norm(x + drop(hidden, self.dropout, self.training))
@@ -77,6 +82,7 @@ class Bert(nn.Module):
 
     def __init__(self, folder: Path, rank: int | None = None) -> None:
         super().__init__()
+        self.folder = folder
         config = json.loads((folder / "config.json").read_text())
         weights = {
             name: torch.from_numpy(a) for name, a in pretrained(folder / "model.safetensors")
@@ -95,10 +101,10 @@ class Bert(nn.Module):
     def forward(self, ids: Tensor) -> Tensor:
         """[passage, piece] ids, padded with 0, to [passage, piece, kept layer, width] states."""
         x = self.norm(self.words[ids] + self.positions[: ids.shape[1]])
-        mask = (ids != 0)[:, None, None]
-        mask[..., 0] = True  # RoBERTa's first piece is its 0
+        mask = torch.where(ids == 0, -1e4, 0)[:, None, None]
+        mask[..., 0] = 0  # RoBERTa's first piece is its 0
         kept = []
-        with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+        with in_bfloat16():
             for number, layer in enumerate(self.layers):
                 x = layer(x, mask)
                 if number in self.kept:

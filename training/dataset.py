@@ -13,55 +13,78 @@ from torch import Tensor
 
 from polyseme.encoder.pieces import Pieces
 from polyseme.lexicon.candidates import Candidates
+from polyseme.methods import batch as batches
 from polyseme.methods.neural import features
-from training.labelling import Labeller
+from polyseme.text.passages import Passage
+from training.labelling import Answer, Labeller
 from training.sources import Text
 
 PARTS = ("train", "semcor", "semeval2007")
 
 
+class Columns:
+    """A dataset as it is collected."""
+
+    def __init__(self) -> None:
+        self._columns: dict[str, array] = defaultdict(lambda: array("i"))
+        self._facts: list[bytes] = []
+
+    def add(
+        self,
+        text: Text,
+        passage: Passage,
+        answers: list[Answer],
+        cut: tuple[list[int], list[int]],
+        known_facts: dict[Candidates, bytes],
+    ) -> None:
+        """`cut` is the passage's pieces and their bounds. `known_facts` is a cache."""
+        columns, (ids, bounds) = self._columns, cut
+        columns["ids"].extend(ids)
+        columns["id_count"].append(len(ids))
+        columns["target_count"].append(len(answers))
+        asked = batches.Batch([(passage, [answer.target for answer in answers])])
+        columns["open"].extend(features.open_outcomes(asked).ravel().tolist())
+        columns["shape"].extend(features.shapes(asked).tolist())
+        numbers = features.sentence_numbers(asked)
+        for (target, right, outcome, exact), number in zip(answers, numbers, strict=True):
+            senses = target.candidates.senses
+            if target.candidates not in known_facts:
+                known_facts[target.candidates] = _facts(target.candidates, text.own_counts)
+            self._facts.append(known_facts[target.candidates])
+            own = [p for t in target.tokens for p in range(bounds[t], bounds[t + 1])]
+            lemmas = {(s.lemma, s.pos) for s, ok in zip(senses, right, strict=True) if ok}
+            columns["pieces"].extend(own)
+            columns["right"].extend(right)
+            columns["same_lemma"].extend((s.lemma, s.pos) in lemmas for s in senses)
+            for name, value in {
+                "piece_count": len(own),
+                "candidate_count": len(senses),
+                "sentence_start": bounds[passage.sentences[number]],
+                "sentence_end": bounds[passage.sentences[number + 1]],
+                "outcome": -1 if outcome is None else outcome,
+                "exact": exact,
+                "source": text.source,
+                "part": PARTS.index(text.part),
+            }.items():
+                columns[name].append(value)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        arrays = {name: np.array(column) for name, column in self._columns.items()}
+        return arrays | {"facts": features.facts_table(self._facts).copy()}
+
+
 def write_dataset(texts: Iterable[Text], pieces: Pieces, seed: int, path: Path) -> None:
-    labeller = Labeller(seed)
-    columns: dict[str, array] = defaultdict(lambda: array("i"))
-    facts = []
-    plain_facts: dict[Candidates, np.ndarray] = {}
+    labeller, columns = Labeller(seed), Columns()
+    plain_facts: dict[Candidates, bytes] = {}
     warnings.simplefilter("ignore")
     for text in texts:
-        cached = {} if text.own_counts else plain_facts
+        known_facts = {} if text.own_counts else plain_facts
         for passage, answers in labeller(text):
-            ids, bounds = pieces.of(passage)
-            columns["ids"].extend(ids)
-            columns["id_count"].append(len(ids))
-            columns["target_count"].append(len(answers))
-            numbers = features.sentence_numbers(passage, [answer.target for answer in answers])
-            for (target, right, outcome, exact), number in zip(answers, numbers, strict=True):
-                senses = target.candidates.senses
-                if target.candidates not in cached:
-                    cached[target.candidates] = _facts(target.candidates, text.own_counts)
-                facts.append(cached[target.candidates])
-                own = [p for t in target.tokens for p in range(bounds[t], bounds[t + 1])]
-                lemmas = {(s.lemma, s.pos) for s, ok in zip(senses, right, strict=True) if ok}
-                columns["pieces"].extend(own)
-                columns["right"].extend(right)
-                columns["same_lemma"].extend((s.lemma, s.pos) in lemmas for s in senses)
-                columns["open"].extend(features.open_outcomes(target))
-                for name, value in {
-                    "piece_count": len(own),
-                    "candidate_count": len(senses),
-                    "sentence_start": bounds[passage.sentences[number]],
-                    "sentence_end": bounds[passage.sentences[number + 1]],
-                    "shape": features.shape(passage, target),
-                    "outcome": -1 if outcome is None else outcome,
-                    "exact": exact,
-                    "source": text.source,
-                    "part": PARTS.index(text.part),
-                }.items():
-                    columns[name].append(value)
-    with path.open("wb") as file:
-        np.savez(file, facts=np.concatenate(facts), **columns)
+            columns.add(text, passage, answers, pieces.of(passage), known_facts)
+    np.savez(path, **columns.arrays())
 
 
-def _facts(candidates: Candidates, own_counts: Counter[str] | None) -> np.ndarray:
+def _facts(candidates: Candidates, own_counts: Counter[str] | None) -> bytes:
     """WordNet's counts come from SemCor, so a document's own share would give its answers away."""
     counts = own_counts and [max(s.count - own_counts[s.key], 0) for s in candidates.senses]
     return features.sense_facts(candidates, counts)
@@ -81,13 +104,17 @@ class Batch(NamedTuple):
 
 
 class Dataset:
-    def __init__(self, path: Path) -> None:
-        with np.load(path) as file:
-            self.columns = dict(file)
+    def __init__(self, columns: dict[str, np.ndarray]) -> None:
+        self.columns = columns
         self._firsts = {
             name: np.concatenate([[0], np.cumsum(self[f"{name}_count"])])
             for name in ("id", "target", "piece", "candidate")
         }
+
+    @classmethod
+    def load(cls, *paths: Path) -> "Dataset":
+        files = [np.load(path) for path in paths]
+        return cls({name: np.concatenate([file[name] for file in files]) for name in files[0]})
 
     def __getitem__(self, column: str) -> np.ndarray:
         return self.columns[column]

@@ -1,11 +1,14 @@
 """Scores on the development sets, and calibration on them."""
 
+from pathlib import Path
+
 import numpy as np
 import torch
 from torch import Tensor
 
 from polyseme.methods.neural import features
 from training.dataset import PARTS, Dataset
+from training.encoding import encode_targets
 from training.scorer import Scorer, best, choice_losses, total
 
 # The share of words with a listed sense that may be called unlisted.
@@ -37,6 +40,14 @@ def report(scorer: Scorer, dataset: Dataset, contexts: np.ndarray) -> str:
     return "\n  ".join(parts)
 
 
+def calibrate_to(encoder: Path, scorer: Scorer, dataset: Dataset) -> np.ndarray:
+    """Calibrate the head to the int8 encoder in a folder. Gives the contexts that it read."""
+    contexts = encode_targets(encoder, dataset, np.flatnonzero(dataset.of_passages("part")))
+    calibrate(scorer, dataset, contexts)
+    print(f"{encoder.name}, in int8:\n ", report(scorer, dataset, contexts), flush=True)
+    return contexts
+
+
 def calibrate(scorer: Scorer, dataset: Dataset, contexts: np.ndarray) -> None:
     """Fit the weights of context and prior, and the biases of the other outcomes."""
     scorer.eval().requires_grad_(False)
@@ -50,7 +61,8 @@ def calibrate(scorer: Scorer, dataset: Dataset, contexts: np.ndarray) -> None:
     head.outcome_bias.zero_()
     for weights in torch.eye(2):
         head.calibration.copy_(weights)
-        scores.append(scorer(torch.from_numpy(contexts[targets]).float(), batch)[:2])
+        with torch.no_grad():
+            scores.append(scorer(torch.from_numpy(contexts[targets]).float(), batch)[:2])
     (fit, others), (prior, _) = scores
     weights, bias = torch.ones(2, requires_grad=True), torch.zeros(4, requires_grad=True)
     optimiser = torch.optim.LBFGS([weights, bias], line_search_fn="strong_wolfe")

@@ -50,17 +50,18 @@ def encode_targets(folder: Path, dataset: Dataset, passages: np.ndarray) -> np.n
     return contexts
 
 
-def encode_definitions(folder: Path) -> np.ndarray:
-    """`definition_vectors` for each synset."""
+def encode_definitions(folder: Path, rows: slice = slice(None)) -> np.ndarray:
+    """`definition_vectors` for each of these synsets."""
     pieces = Encoder(folder).pieces
     cut, word_tokens = [], []
-    for synset in wordnet().all_synsets():
+    for synset in wordnet().all_synsets()[rows]:
         passage, count = definition_passage(synset.words, synset.definition)
-        cut.append(pieces(passage.words))
+        cut.append(pieces.of(passage))
         word_tokens.append(count)
     lengths = np.array([len(ids) for ids, _ in cut])
     vectors = {}
     for group, states in _encoded(folder, lengths, lambda g: np.array([cut[i][0] for i in g])):
         for row, own in zip(group, states, strict=True):
-            vectors[row] = definition_vectors(Encoding(own, cut[row][1]), word_tokens[row])
+            encoding = Encoding(own, np.array(cut[row][1]))
+            vectors[row] = definition_vectors(encoding, word_tokens[row])
     return np.array([vectors[row] for row in range(len(cut))], np.float16)

@@ -1,9 +1,11 @@
-"""Rebuild the large model: python -m training.large DATA WORK. It can go on after a stop."""
+"""The `large` model: adapters on RoBERTa, with a head and sense vectors of its own."""
 
 import json
 import shutil
 from collections import defaultdict
 from contextlib import ExitStack
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,16 +15,28 @@ from torch import Tensor, nn
 from polyseme.encoder import weights
 from polyseme.methods.neural.assembly import ADAPTERS, CHECKPOINT, PRETRAINED, TOKENIZER, WEIGHTS
 from polyseme.methods.neural.manifest import checksum, write_manifest
-from polyseme.tagging.models import SHIPPED
-from training import development, encoding, fitting
+from training import development, encoding, export, fitting
 from training.bert import Bert
+from training.bert_graph import write_bert
 from training.dataset import Dataset
-from training.encoder_graph import write_encoder
-from training.export import write_head
-from training.runs import dataset_for, start
+from training.runs import Run, downloaded, once
 from training.scorer import Scorer
-from training.sense_table import ShippedTable
+from training.sense_table import FrozenTable, RereadTable, all_vectors
+from training.sources import Source
+from training.supervised import Supervised
 
+FIRST_ROUND = fitting.Round(
+    visits={Source.SEMCOR: 2, Source.GLOSSES: 1, Source.EXAMPLES: 1},
+    encoder_rate=7e-4,
+    head_rate=7e-4,
+    table_rate=0,
+)
+SECOND_ROUND = fitting.Round(
+    visits={Source.SEMCOR: 2, Source.GLOSSES: 1, Source.EXAMPLES: 2},
+    encoder_rate=6e-4,
+    head_rate=3e-4,
+    table_rate=0.15,
+)
 RANK = 32
 ENCODER = {
     "name": "FacebookAI/roberta-base",
@@ -58,41 +72,53 @@ def smoothing_for(bert: Bert, dataset: Dataset, passages: np.ndarray) -> dict[st
     }
 
 
-def write_adapted(bert: Bert, smoothing: dict, pretrained: Path, folder: Path) -> None:
+def write_adapted(bert: Bert, dataset: Dataset, folder: Path) -> None:
     """The adapters, and the encoder as a user's machine will make it from them."""
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    smoothing = smoothing_for(bert, dataset, _sample(dataset))
     adapters = {name: array.astype(np.float16) for name, array in bert.learned()} | smoothing
     np.savez(folder / ADAPTERS, **adapters)
-    arrays = weights.adapted(weights.pretrained(pretrained / CHECKPOINT), adapters)
-    write_encoder(bert, arrays, folder / "encoder.onnx", WEIGHTS, smoothing)
-    shutil.copyfile(pretrained / TOKENIZER, folder / TOKENIZER)
-    files = {name: checksum(pretrained / name) for name in (CHECKPOINT, TOKENIZER)}
+    arrays = weights.adapted(weights.pretrained(bert.folder / CHECKPOINT), adapters)
+    write_bert(bert, arrays, folder / "encoder.onnx", WEIGHTS, smoothing)
+    shutil.copyfile(bert.folder / TOKENIZER, folder / TOKENIZER)
+    files = {name: checksum(bert.folder / name) for name in (CHECKPOINT, TOKENIZER)}
     (folder / PRETRAINED).write_text(json.dumps(ENCODER | {"files": files}, indent=2) + "\n")
 
 
-def main() -> None:
-    options = start(__doc__, "large", ENCODER["name"])
-    bert, dataset = Bert(options.pretrained, RANK), dataset_for(options)
-    passages = np.arange(len(dataset["id_count"]))
-    _, sample = unquantised(bert, dataset, passages[:: len(passages) // 400])
-    scorer = Scorer(ShippedTable(SHIPPED / "base"), sample)
-    fitting.adapt(bert, scorer, dataset, options.work / "adapted.pt")
+def first_round(run: Run, first: Supervised) -> tuple[Path, Bert, Scorer, Dataset]:
+    """A new head and adapters, against the first stage's sense vectors. This is the teacher.
+    The folder holds its int8 encoder."""
+    torch.manual_seed(run.seed)
+    bert = Bert(downloaded(**ENCODER), RANK)
+    dataset = run.labelled(bert.folder, "roberta")
+    scorer = Scorer(
+        FrozenTable(first.scorer.table), unquantised(bert, dataset, _sample(dataset))[1]
+    )
+    fitting.adapt(bert, scorer, dataset, FIRST_ROUND, run.work / "teacher.pt")
+    return once(run.work / "teacher", partial(write_adapted, bert, dataset)), bert, scorer, dataset
 
-    adapted, held_back = options.work / "adapted", passages[dataset.of_passages("part") > 0]
-    smoothing = smoothing_for(bert, dataset, passages[:: len(passages) // 400])
-    write_adapted(bert, smoothing, options.pretrained, adapted)
-    contexts = encoding.encode_targets(adapted, dataset, held_back)
-    development.calibrate(scorer, dataset, contexts)
-    print("in int8:\n ", development.report(scorer, dataset, contexts), flush=True)
-    targets, vectors = unquantised(bert, dataset, held_back)
+
+def make(run: Run, first: Supervised, folder: Path) -> None:
+    teacher, bert, scorer, dataset = first_round(run, first)
+    definitions = run.cached("roberta-definitions", lambda: encoding.encode_definitions(teacher))
+    torch.manual_seed(run.seed)
+    scorer.table = RereadTable(deepcopy(first.scorer.table), np.array(definitions))
+    fitting.adapt(bert, scorer, dataset, SECOND_ROUND, run.work / "large.pt")
+
+    adapted = run.work / "large"
+    write_adapted(bert, dataset, adapted)
+    contexts = development.calibrate_to(adapted, scorer, dataset)
+    targets, vectors = unquantised(bert, dataset, np.flatnonzero(dataset.of_passages("part")))
     contexts[targets] = vectors.numpy()
     print("before quantising:\n ", development.report(scorer, dataset, contexts))
 
-    write_head(scorer.head, adapted / "head.onnx")
+    export.write_head(scorer.head, adapted / "head.onnx")
+    export.write_senses(all_vectors(scorer.table), adapted, export.COARSE_LEVELS)
     fetched = shutil.ignore_patterns(WEIGHTS, TOKENIZER)
-    shutil.copytree(adapted, options.output, ignore=fetched, dirs_exist_ok=True)
-    write_manifest(options.output)
+    shutil.copytree(adapted, folder, ignore=fetched, dirs_exist_ok=True)
+    write_manifest(folder)
 
 
-if __name__ == "__main__":
-    main()
+def _sample(dataset: Dataset) -> np.ndarray:
+    count = len(dataset["id_count"])
+    return np.arange(0, count, count // 400)

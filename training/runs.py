@@ -1,54 +1,48 @@
-"""What the training commands share: options, the pretrained encoder, and resumable steps."""
+"""What the stages of training share: folders, pretrained encoders, and resumable steps."""
 
-import argparse
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import torch
 from huggingface_hub import snapshot_download
 
 from polyseme.encoder.pieces import Pieces
-from polyseme.tagging.models import SHIPPED
 from training import sources
 from training.dataset import Dataset, write_dataset
 
 
-def start(description: str, model: str, encoder: str) -> argparse.Namespace:
-    """The command's options, with `pretrained`, the encoder's folder."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="holds train/ and senses/raganato/semeval2007")
-    parser.add_argument("work", type=Path, help="for caches and checkpoints, about 3 GB")
-    parser.add_argument("--encoder", default=encoder, help="a name on the hub, or a folder")
-    parser.add_argument("--output", type=Path, default=SHIPPED / model)
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    options.work.mkdir(parents=True, exist_ok=True)
-    options.pretrained = Path(options.encoder)
-    if not options.pretrained.is_dir():
-        wanted = ["config.json", "tokenizer.json", "model.safetensors"]
-        options.pretrained = Path(snapshot_download(options.encoder, allow_patterns=wanted))
-    torch.manual_seed(options.seed)
-    return options
+class Run(NamedTuple):
+    data: Path
+    corpora: Path
+    work: Path
+    seed: int
+
+    def labelled(self, encoder: Path, name: str) -> Dataset:
+        """The labelled text, in a pretrained encoder's pieces."""
+
+        def write(path: Path) -> None:
+            pieces = Pieces(encoder / "tokenizer.json")
+            write_dataset(sources.all_texts(self.data), pieces, self.seed, path)
+
+        return Dataset.load(once(self.work / f"{name}-dataset.npz", write))
+
+    def cached(self, name: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
+        path = once(self.work / f"{name}.npy", lambda file: np.save(file, compute()))
+        return np.load(path, mmap_mode="r")
 
 
-def dataset_for(options: argparse.Namespace) -> Dataset:
-    def write(path: Path) -> None:
-        pieces = Pieces(options.pretrained / "tokenizer.json")
-        write_dataset(sources.all_texts(options.data), pieces, options.seed, path)
-
-    return Dataset(once(options.work / "dataset.npz", write))
+def downloaded(name: str, revision: str | None = None) -> Path:
+    wanted = ["config.json", "tokenizer.json", "model.safetensors"]
+    return Path(snapshot_download(name, revision=revision, allow_patterns=wanted))
 
 
 def once(path: Path, write: Callable[[Path], object]) -> Path:
-    """Make a file, unless an earlier run finished it."""
+    """Make a file or folder, unless an earlier run finished it."""
     if not path.exists():
         print(f"making {path}", flush=True)
-        unfinished = path.with_stem("unfinished")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_stem(f"{path.stem}-unfinished")
         write(unfinished)
         unfinished.replace(path)
     return path
-
-
-def cached(path: Path, compute: Callable[[], np.ndarray]) -> np.ndarray:
-    return np.load(once(path, lambda file: np.save(file, compute())), mmap_mode="r")

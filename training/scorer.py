@@ -1,17 +1,18 @@
 """The head that scores candidates, and the losses that train it."""
 
+from contextlib import nullcontext
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from polyseme.methods.neural import features
 from polyseme.text.passages import Case
-from training.bert import drop
+from training.bert import drop, in_bfloat16
 from training.dataset import Batch
-from training.sense_table import WIDTH, SenseTable, ShippedTable
+from training.sense_table import WIDTH
 from training.sources import Source
 
-HIDDEN = 512
 _NEVER = -1e4
 _IS_UNCOUNTED = features.FACTS + 4
 # At full strength the sentence's and the passage's means let the head memorise documents.
@@ -22,21 +23,21 @@ CASELESS_SHARE = 0.12
 class Head(nn.Module):
     """What head.onnx holds. There are `axes` if its encoder also read the definitions."""
 
-    def __init__(self, sample: Tensor, axes: Tensor | None) -> None:
+    def __init__(self, sample: Tensor, axes: Tensor | None, hidden: int, width: int) -> None:
         super().__init__()
         self.register_buffer("mean", sample.mean(0))
-        self.read = nn.Linear(self.mean.numel(), HIDDEN + WIDTH)
+        self.read = nn.Linear(self.mean.numel(), hidden + width)
         variance = (sample - self.mean).square().mean(0)
         if axes is not None:
             # The direct path starts as the similarity of the context's text to the definition's.
             start = torch.cat([axes * weight for weight in (0, 0.1, 0.3, 0.25, 0.25)], 1)
-            self.read.weight.data[HIDDEN:] = start
+            self.read.weight.data[hidden:] = start
             variance = variance.mean(1, keepdim=True)
         self.register_buffer("scale", CONTEXT_WEIGHTS[:, None] / variance.sqrt())
-        self.shape = nn.Embedding(features.SHAPES, HIDDEN)
+        self.shape = nn.Embedding(features.SHAPES, hidden)
         nn.init.normal_(self.shape.weight, std=0.3)
-        self.query = nn.Linear(HIDDEN, WIDTH)
-        self.classes = nn.Linear(HIDDEN, 8)  # four parts of speech, four other outcomes
+        self.query = nn.Linear(hidden, width)
+        self.classes = nn.Linear(hidden, 8)  # four parts of speech, four other outcomes
         self.prior_facts = nn.Linear(features.FACT_COLUMNS - features.FACTS, 32)
         self.prior_shape = nn.Embedding(features.SHAPES * 4, 32)
         nn.init.normal_(self.prior_shape.weight, std=0.1)
@@ -57,7 +58,9 @@ class Head(nn.Module):
         sources: Tensor | None = None,
     ) -> tuple[Tensor, Tensor, Tensor]:
         x = drop(((contexts - self.mean) * self.scale).flatten(1), 0.2, self.training)
-        hidden, direct = self.read(x).split([HIDDEN, WIDTH], 1)
+        with in_bfloat16() if torch.is_grad_enabled() else nullcontext():
+            read = self.read(x)
+        hidden, direct = read.float().split(self.query.weight.shape[::-1], 1)
         hidden = drop(functional.gelu(hidden + self.shape(shapes)), 0.2, self.training)
         queries = (self.query(hidden) + direct) * WIDTH**-0.5
         classes = self.classes(hidden)
@@ -67,23 +70,24 @@ class Head(nn.Module):
 
         prior = self.prior_facts(facts[:, features.FACTS :])
         prior = self.prior(functional.relu(prior + self.prior_shape(shapes[owners] * 4 + pos)))
-        prior = prior + facts[:, features.FACTS + 1, None] * self.frequency
+        log_share = facts[:, features.FACTS + 1]
         rank = self.rank * facts[:, features.RANK] * facts[:, _IS_UNCOUNTED]
         if sources is None:
-            prior = prior[:, Source.SEMCOR] - rank
+            prior = prior[:, Source.SEMCOR] + log_share * self.frequency[Source.SEMCOR] - rank
         else:
             # WordNet orders senses by their SemCor counts, so there the order tells the answer.
             is_fair = sources == Source.GLOSSES
+            prior = prior + log_share[:, None] * self.frequency
             prior = prior.gather(1, sources[owners, None])[:, 0] - rank * is_fair[owners]
         senses = self.calibration[0] * fit + self.calibration[1] * prior
         return senses, self.calibration[0] * classes[:, 4:] + self.outcome_bias, queries
 
 
 class Scorer(nn.Module):
-    def __init__(self, table: SenseTable | ShippedTable, sample: Tensor) -> None:
+    def __init__(self, table: nn.Module, sample: Tensor, hidden: int = 512) -> None:
         super().__init__()
         self.table = table
-        self.head = Head(sample, table.axes)
+        self.head = Head(sample, table.axes, hidden, table.width)
 
     def forward(self, contexts: Tensor, batch: Batch) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         rows, places = batch.facts[:, features.ROW].long().unique(return_inverse=True)
@@ -108,13 +112,24 @@ class Scorer(nn.Module):
 def choice_losses(senses: Tensor, others: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
     """For each target, the loss among all that raw text offers, and among its lemma's senses."""
     right = total(senses, batch, batch.right)
-    everything = torch.logaddexp(
+    outcome = others.gather(1, batch.outcomes.clamp(min=0)[:, None])[:, 0]
+    among_all = _everything(senses, others, batch) - torch.where(batch.outcomes < 0, right, outcome)
+    return among_all, total(senses, batch, batch.same_lemma) - right
+
+
+def log_chances(senses: Tensor, others: Tensor, batch: Batch) -> Tensor:
+    """Of each candidate, and then of each open outcome."""
+    everything = _everything(senses, others, batch)
+    return torch.cat(
+        [senses - everything[batch.owners], (others - everything[:, None])[batch.open]]
+    )
+
+
+def _everything(senses: Tensor, others: Tensor, batch: Batch) -> Tensor:
+    return torch.logaddexp(
         total(senses, batch, torch.ones_like(batch.right)),
         others.masked_fill(~batch.open, _NEVER).logsumexp(1),
     )
-    outcome = others.gather(1, batch.outcomes.clamp(min=0)[:, None])[:, 0]
-    among_all = everything - torch.where(batch.outcomes < 0, right, outcome)
-    return among_all, total(senses, batch, batch.same_lemma) - right
 
 
 def best(senses: Tensor, batch: Batch, among: Tensor) -> Tensor:

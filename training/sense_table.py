@@ -1,18 +1,18 @@
 """A vector for every synset: from its definition and its neighbours', plus a learned part that
 it shares with its relatives. So a sense that training never saw can still win."""
 
-from pathlib import Path
-
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
+from polyseme.encoder.weights import quantise
 from polyseme.lexicon.wordnet import wordnet
 
 WIDTH = 192
 RELATIVES = 7
+REREAD_AXES = 256
 _PARENTS = ("hypernym", "instance_hypernym")
 _KIN = ("verb_group", "pertainym", "topic_domain", "derivation", "similar_to", "also_see")
 # Chances, in training, that a synset goes without its learned part or its neighbours, as the
@@ -20,9 +20,31 @@ _KIN = ("verb_group", "pertainym", "topic_domain", "derivation", "similar_to", "
 UNLEARNED, ISOLATED = 0.25, 0.08
 
 
-class SenseTable(nn.Module):
-    def __init__(self, definitions: np.ndarray) -> None:
+class _LearningRows(nn.Module):
+    """A learned row for each synset. They are too many for a dense optimiser."""
+
+    def __init__(self, count: int, width: int) -> None:
         super().__init__()
+        self.width = width
+        self.register_buffer("learned", torch.zeros(count, width))
+        self.register_buffer("squared_gradients", torch.full((count, 1), 1e-12))
+
+    def _learned(self, used: Tensor) -> Tensor:
+        self._used = used, self.learned[used].requires_grad_()
+        return self._used[1]
+
+    def step(self, rate: float) -> None:
+        """Adagrad on the rows that the last batch used, with one step size a row."""
+        used, learned = self._used
+        squares = self.squared_gradients[used] + learned.grad.square().mean(1, keepdim=True)
+        self.squared_gradients[used] = squares
+        # The floor keeps a sense that was merely an unlikely candidate from taking a full step.
+        self.learned.index_add_(0, used, learned.grad / (squares.sqrt() + 2e-5), alpha=-rate)
+
+
+class SenseTable(_LearningRows):
+    def __init__(self, definitions: np.ndarray) -> None:
+        super().__init__(len(definitions), WIDTH)
         synsets = wordnet().all_synsets()
         vectors = torch.from_numpy(definitions).float()
         self.mean = vectors.mean(0)
@@ -39,16 +61,13 @@ class SenseTable(nn.Module):
         self.project.weight.data = torch.cat([self.axes * w for w in (0.3, 0.1, 0.4)], 1)
         self.supersense = nn.Embedding(int(kinds.max()) + 1, WIDTH)
         nn.init.normal_(self.supersense.weight, std=0.05)
-        self.register_buffer("learned", torch.zeros(len(synsets), WIDTH))
-        self.register_buffer("squared_gradients", torch.full((len(synsets), 1), 1e-12))
 
     def forward(self, rows: Tensor) -> Tensor:
         inputs, shares = self.inputs[rows], self.shares[rows]
         supersenses = self.supersense(self.supersenses[rows])
         used, places = self.relatives[rows].unique(return_inverse=True)
-        learned = self.learned[used]
+        learned = self._learned(used)
         if self.training:
-            self._used = used, learned.requires_grad_()
             chance = torch.rand(len(rows), 1)
             shares = shares * (chance > ISOLATED) * (torch.rand(shares.shape) > UNLEARNED)
             supersenses = supersenses * (chance > ISOLATED)
@@ -58,36 +77,83 @@ class SenseTable(nn.Module):
         shared = functional.embedding_bag(places, learned, per_sample_weights=shares, mode="sum")
         return self.project(inputs) + supersenses + shared
 
-    def step(self, rate: float) -> None:
-        """Adagrad on the rows that the last batch used, with one step size a row."""
-        used, learned = self._used
-        squares = self.squared_gradients[used] + learned.grad.square().mean(1, keepdim=True)
-        self.squared_gradients[used] = squares
-        # The floor keeps a sense that was merely an unlikely candidate from taking a full step.
-        self.learned.index_add_(0, used, learned.grad / (squares.sqrt() + 2e-5), alpha=-rate)
-
-    def definition_map(self) -> np.ndarray:
-        """The affine map, its offset last, from `definition_vectors` to a lone sense's vector."""
-        weight = self.project.weight.detach()[:, : self.mean.numel()].T
-        weight = weight / self.spread.expand_as(self.mean).reshape(-1, 1)
-        return torch.cat([weight, -self.mean.reshape(1, -1) @ weight]).numpy()
+    @torch.no_grad()
+    def lone_vectors(self) -> Tensor:
+        """What each synset's definition alone gives, as it must for a sense of a glossary."""
+        own = self.mean.numel()
+        return self.inputs[:, :own] @ self.project.weight[:, :own].T
 
 
-class ShippedTable(nn.Module):
-    """A finished model's vectors, for another model to share."""
+class RereadTable(nn.Module):
+    """A trained table that goes on learning, and is also told how a second encoder reads each
+    definition. It forgets half of what it learned, so that those readings have work to do."""
 
-    axes = None
+    axes, width = None, WIDTH
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, table: SenseTable, definitions: np.ndarray) -> None:
         super().__init__()
-        vectors = np.load(folder / "senses.npy") * np.load(folder / "scales.npy")[:, None]
-        self.vectors = torch.from_numpy(vectors)
+        self.table, self.step = table, table.step
+        table.learned /= 2
+        table.squared_gradients /= 4
+        parts = [_whitened(torch.from_numpy(part).float()) for part in definitions.swapaxes(0, 1)]
+        synsets = wordnet().all_synsets()
+        self.inputs = torch.cat([*parts, *(_neighbour_means(synsets, p.numpy()) for p in parts)], 1)
+        self.project = nn.Linear(self.inputs.shape[1], WIDTH, bias=False)
+        nn.init.zeros_(self.project.weight)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return self.table(rows) + self.project(self.inputs[rows])
+
+
+def _whitened(vectors: Tensor) -> Tensor:
+    vectors = vectors - vectors.mean(0)
+    variances, axes = torch.linalg.eigh(vectors.T @ vectors / len(vectors))
+    return vectors @ (axes / variances.sqrt())[:, -REREAD_AXES:]
+
+
+class FrozenTable(nn.Module):
+    """A finished table's vectors as they are shipped, for another model to share."""
+
+    axes, width = None, WIDTH
+
+    def __init__(self, table: SenseTable) -> None:
+        super().__init__()
+        steps, scales = quantise(all_vectors(table).numpy())
+        self.vectors = torch.from_numpy(steps * scales[:, None])
 
     def forward(self, rows: Tensor) -> Tensor:
         return self.vectors[rows]
 
     def step(self, rate: float) -> None:
         """They stay as they are."""
+
+
+class NarrowTable(_LearningRows):
+    """A finished table in the few axes that best keep its products with these queries, plus what
+    a student learns. `of_queries` and `of_vectors` take each to those axes."""
+
+    axes = None
+
+    def __init__(self, vectors: Tensor, queries: Tensor, width: int) -> None:
+        super().__init__(len(vectors), width)
+        variances, axes = torch.linalg.eigh(queries.T @ queries / len(queries))
+        spread = (variances / variances.mean()).sqrt()
+        weighted = vectors @ (axes * spread)
+        worth, kept = torch.linalg.eigh(weighted.T @ weighted)
+        # Queries and vectors take equal shares of each axis's worth.
+        share = (worth[-width:] / worth[-width:].mean()) ** 0.25
+        self.of_queries = (axes / spread) @ kept[:, -width:] * share
+        self.of_vectors = (axes * spread) @ kept[:, -width:] / share
+        self.vectors = vectors @ self.of_vectors
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return self.vectors[rows] + self._learned(rows)
+
+
+@torch.no_grad()
+def all_vectors(table: nn.Module) -> Tensor:
+    rows = torch.arange(len(wordnet().all_synsets()))
+    return torch.cat([table.eval()(some) for some in rows.split(8192)])
 
 
 def _neighbour_means(synsets: list, vectors: np.ndarray) -> Tensor:
