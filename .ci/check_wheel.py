@@ -10,6 +10,7 @@ NEEDED = [
     "polyseme/py.typed",
     "polyseme/lexicon/wordnet-3.0.sqlite",
     "polyseme/lexicon/wordnet-3.0.LICENSE",
+    "polyseme/methods/neural/gathering.onnx",
     "polyseme/models/base/model.json",
     "polyseme/models/base/encoder.onnx",
     "polyseme/models/large/adapters.npz",

@@ -140,7 +140,7 @@ class Dataset:
         return torch.from_numpy(padded)
 
     def contexts(self, passages: np.ndarray, states: Tensor) -> tuple[np.ndarray, Tensor]:
-        """The targets of passages, and `features.contexts` for them, with gradients."""
+        """The targets of passages, and the contexts of `features.gather`, with gradients."""
         targets, owners = self.members("target", passages)
         pieces, piece_owners = self.members("piece", targets)
         places = owners[piece_owners] * states.shape[1] + self["pieces"][pieces]

@@ -58,7 +58,9 @@ class Teacher:
                     continue
                 answers = [Answer(t, [False] * len(t.candidates.senses)) for t in targets]
                 columns.add(text, passage, answers, self._stock.pieces.of(passage), self._facts)
-                read = features.contexts(Batch([(passage, targets)]), self._encoder.encode(passage))
+                encoding = self._encoder.encode(passage)
+                wanted = features.gathering(Batch([(passage, targets)]), encoding.bounds)
+                read, _ = features.gather(encoding.states, wanted)
                 contexts.append(read.astype(np.float16))
                 stock = self._stock.encode(passage)
                 passage_vectors.append(stock.passage_vector)

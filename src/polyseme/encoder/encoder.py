@@ -37,41 +37,45 @@ class Encoding:
         """For each group of tokens, the mean of its pieces in each layer."""
         return self.pooled(integers(chain.from_iterable(spans)), Groups(map(len, spans)))
 
-    def pooled(self, tokens: Ints, words: Groups) -> Floats:
+    def pooled(self, tokens: Ints, groups: Groups) -> Floats:
         """`word_vectors` for groups whose tokens are in one array."""
-        own = Groups(self.bounds[tokens + 1] - self.bounds[tokens])
-        pieces, edges = own.counting_from(self.bounds[tokens]), own.bounds[words.bounds]
-        vectors, counts = self.states.take(pieces[edges[:-1]], axis=0), np.diff(edges)
-        long = np.flatnonzero(counts > 1)
-        long = long[np.argsort(-counts[long])]  # so that those with a further piece come first
-        sums, firsts, counts = vectors[long], edges[long], counts[long]
-        for step in range(1, counts.max(initial=0)):
-            unfinished = np.count_nonzero(counts > step)
+        pieces, words = pieces_of(self.bounds, tokens, groups)
+        vectors = self.states.take(pieces[words.firsts], axis=0)
+        long = np.flatnonzero(words.sizes > 1)
+        long = long[np.argsort(-words.sizes[long])]  # those with a further piece come first
+        sums, firsts, sizes = vectors[long], words.firsts[long], words.sizes[long]
+        for step in range(1, sizes.max(initial=0)):
+            unfinished = np.count_nonzero(sizes > step)
             sums[:unfinished] += self.states[pieces[firsts[:unfinished] + step]]
-        vectors[long] = sums / counts.astype(np.float32)[:, None, None]
+        vectors[long] = sums / sizes.astype(np.float32)[:, None, None]
         return vectors
 
     def mean(self, first: int, end: int) -> Floats:
         """The mean of the last layer over the tokens from `first` up to `end`."""
-        return np.asarray(self.means([self.bounds[[first, end]].tolist()])[0])
-
-    def means(self, runs: Sequence[Sequence[int]]) -> Floats:
-        """The mean of the last layer over each run of pieces, from its first up to its end."""
-        last = self.states[:, -1]
-        sums = np.array([np.add.reduce(last[first:end]) for first, end in runs])
-        return np.asarray(sums / np.diff(runs).astype(np.float32))
-
-    def edges(self, first_tokens: Sequence[int]) -> list[int]:
-        """Of what `encode_all` gave, each passage's first piece and, last, the number of pieces."""
-        return [*(self.bounds[first_tokens[:-1]] - 1).tolist(), len(self.states)]
+        rows = self.states[self.bounds[first] : self.bounds[end], -1]
+        return np.asarray(np.add.reduce(rows) / len(rows))
 
     def apart(self, first_tokens: Sequence[int]) -> list["Encoding"]:
-        """Of what `encode_all` gave, each passage's own encoding."""
-        runs = zip(pairwise(self.edges(first_tokens)), pairwise(first_tokens), strict=True)
+        """Where it is of several passages, each one's own encoding."""
+        edges = passage_edges(self.bounds, first_tokens).tolist()
         return [
             Encoding(self.states[start:stop], self.bounds[first:end] - start)
-            for (start, stop), (first, end) in runs
+            for (start, stop), (first, end) in zip(
+                pairwise(edges), pairwise(first_tokens), strict=True
+            )
         ]
+
+
+def pieces_of(bounds: Ints, tokens: Ints, words: Groups) -> tuple[Ints, Groups]:
+    """The pieces of some tokens, and the groups that they form where the tokens form `words`."""
+    own = Groups(bounds[tokens + 1] - bounds[tokens])
+    edges = own.bounds[words.bounds]
+    return own.counting_from(bounds[tokens]), Groups(edges[1:] - edges[:-1])
+
+
+def passage_edges(bounds: Ints, first_tokens: Sequence[int]) -> Ints:
+    """Each passage's opening piece and, last, the number of pieces."""
+    return np.append(bounds[first_tokens[:-1]] - 1, bounds[-1] + 1)
 
 
 class Encoder:
@@ -86,13 +90,16 @@ class Encoder:
         self.joins_passages = JOINS_PASSAGES in self._graph.get_modelmeta().custom_metadata_map
 
     def encode(self, passage: Passage) -> Encoding:
-        return self.encode_all([passage])
+        ids, bounds = self.cut([passage])
+        return Encoding(self.states(ids), bounds)
 
-    def encode_all(self, passages: Sequence[Passage]) -> Encoding:
-        """One encoding, whose `bounds` are those of each passage in turn."""
+    def cut(self, passages: Sequence[Passage]) -> tuple[Ints, Ints]:
+        """The ids of the passages' pieces, and the bounds of each passage's tokens in turn."""
         # A transformer's int8 takes its scales from the whole input, so in a batch a passage's
         # vectors would depend on its neighbours.
         assert self.joins_passages or len(passages) == 1
         ids, bounds = self.pieces.of(*passages)
-        (states,) = self._graph.run(None, {"ids": integers(ids)[None]})
-        return Encoding(states, integers(bounds))
+        return integers(ids), integers(bounds)
+
+    def states(self, ids: Ints) -> Floats:
+        return np.asarray(self._graph.run(None, {"ids": ids[None]})[0])

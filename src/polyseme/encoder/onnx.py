@@ -1,6 +1,7 @@
 """Opening an ONNX graph so that its answers are repeatable."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
@@ -23,14 +24,16 @@ def damaged(path: Path, cause: object) -> ModelError:
     )
 
 
-def open_graph(path: Path) -> onnxruntime.InferenceSession:
+def open_graph(
+    path: Path, accelerators: Sequence[str] = _ACCELERATORS
+) -> onnxruntime.InferenceSession:
     """Load a graph, on a GPU where there is one. Each call to it runs on the caller's thread."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for each input length
     options.log_severity_level = 4
     offered = onnxruntime.get_available_providers()
-    providers = [name for name in _ACCELERATORS if name in offered] + ["CPUExecutionProvider"]
+    providers = [name for name in accelerators if name in offered] + ["CPUExecutionProvider"]
     try:
         return onnxruntime.InferenceSession(str(path), options, providers=providers)
     except Exception as error:  # ONNX Runtime's errors share no narrower base class

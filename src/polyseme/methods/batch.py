@@ -1,9 +1,10 @@
 """Several passages' targets in one row, so that NumPy can work on them all at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from operator import attrgetter
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from polyseme.encoder.groups import Groups, Ints, integers
 from polyseme.lexicon.candidates import Candidates, Target
 from polyseme.text.passages import Passage
 
+Item = TypeVar("Item")
 Question = tuple[Passage, Sequence[Target]]
 
 
@@ -45,6 +47,12 @@ class Batch:
             for passage, shift in zip(self.passages, self.first_tokens, strict=False)
             for first, end in pairwise(passage.sentences)
         ]
+
+    def each(
+        self, change: Callable[[Passage, Sequence[Target], Item], Item], items: Iterable[Item]
+    ) -> list[Item]:
+        """Change an item for each passage, in view of that passage and its targets."""
+        return [change(*asked, item) for asked, item in zip(self.questions, items, strict=True)]
 
     def slices(self) -> Iterable[tuple[slice, slice]]:
         """For each passage, the places of its targets and those of its candidates."""

@@ -11,6 +11,7 @@ from polyseme.lexicon.candidates import CACHED_FORMS, Candidates, Target
 from polyseme.methods.abstention import by_rule
 from polyseme.methods.batch import Batch
 from polyseme.methods.method import Scores
+from polyseme.methods.work import Work
 from polyseme.text.passages import Passage
 
 
@@ -19,8 +20,9 @@ class FirstSense:
 
     batch_tokens = 2000
 
-    def score_batch(self, batch: Batch) -> list[Scores]:
-        return list(starmap(self.score, batch.questions))
+    def work(self, batch: Batch) -> Work[list[Scores]]:
+        """It is all Python, so other threads would be no help."""
+        return Work(lambda: None, lambda _: list(starmap(self.score, batch.questions)))
 
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
         weights = np.frombuffer(b"".join([_weights(t.candidates) for t in targets]), np.float32)

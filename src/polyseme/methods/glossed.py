@@ -1,6 +1,7 @@
 """Any method, made to score a glossary's senses too."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from polyseme.lexicon.candidates import Target
@@ -10,7 +11,8 @@ from polyseme.lexicon.sense import Inventory
 from polyseme.lexicon.wordnet import wordnet
 from polyseme.methods.batch import Batch
 from polyseme.methods.clues import with_clues
-from polyseme.methods.method import Method, Scores, batch_tokens, innermost, score_batch
+from polyseme.methods.method import Method, Scores, batch_tokens, innermost, work_of
+from polyseme.methods.work import Work
 from polyseme.text.passages import Passage
 
 if TYPE_CHECKING:
@@ -49,9 +51,8 @@ class Glossed:
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
         return self._clued(passage, targets, self._scorer.score(passage, targets))
 
-    def score_batch(self, batch: Batch) -> list[Scores]:
-        scored = zip(batch.questions, score_batch(self._scorer, batch), strict=True)
-        return [self._clued(*question, scores) for question, scores in scored]
+    def work(self, batch: Batch) -> Work[list[Scores]]:
+        return work_of(self._scorer, batch).then(partial(batch.each, self._clued))
 
     def _clued(self, passage: Passage, targets: Sequence[Target], scores: Scores) -> Scores:
         return with_clues(passage, targets, scores) if self._has_clues else scores

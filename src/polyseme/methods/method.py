@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import starmap
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.lexicon.candidates import Target
 from polyseme.methods.batch import Batch
+from polyseme.methods.work import Work
 from polyseme.text.passages import Passage
 
 if TYPE_CHECKING:
@@ -45,9 +46,8 @@ class Scores:
 class Method(Protocol):
     """A way to score candidates. Several threads may call it at once.
 
-    A method so quick that a call for each passage would be much of its time may also have
-    `batch_tokens`, and `score_batch(batch)` for about so many tokens at once. Its scores must be
-    those that `score` gives.
+    A quick method may also have `work(batch)`, a `Work` for the same scores of each passage, and
+    `batch_tokens`, for about how many tokens it would like at once.
     """
 
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
@@ -59,11 +59,11 @@ def batch_tokens(method: Method) -> int:
     return getattr(method, "batch_tokens", 0)
 
 
-def score_batch(method: Method, batch: Batch) -> list[Scores]:
-    """The scores of each passage."""
-    if batch_tokens(method):
-        return cast("list[Scores]", cast(Any, method).score_batch(batch))
-    return list(starmap(method.score, batch.questions))
+def work_of(method: Method, batch: Batch) -> Work[list[Scores]]:
+    """The work of scoring each passage."""
+    if hasattr(method, "work"):
+        return cast("Work[list[Scores]]", method.work(batch))
+    return Work(lambda: list(starmap(method.score, batch.questions)), list)
 
 
 def innermost(method: Method) -> Method:

@@ -24,7 +24,7 @@ def render_jsonl(tagged: Tagged) -> Iterator[str]:
         # The line is left open, since a long document's mentions would not fit in memory.
         yield orjson.dumps(fields).decode()[:-1] + ',"mentions":['
         comma = ""
-        for batch in batches(mention.to_dict() for mention in mentions):
-            yield comma + orjson.dumps(batch).decode()[1:-1]
+        for batch in batches(mentions):
+            yield comma + orjson.dumps([mention.to_dict() for mention in batch]).decode()[1:-1]
             comma = ","
         yield "]}\n"

@@ -12,7 +12,7 @@ Item = TypeVar("Item")
 Tagged = Iterable[tuple[Document, Iterable[Mention]]]  # as `Tagger.stream` gives it
 
 
-def batches(items: Iterable[Item], size: int = 256) -> Iterator[list[Item]]:
+def batches(items: Iterable[Item], size: int = 128) -> Iterator[list[Item]]:
     items = iter(items)
     while batch := list(islice(items, size)):
         yield batch

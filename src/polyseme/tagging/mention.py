@@ -10,7 +10,7 @@ from polyseme.tagging.markup import STYLE, marked_up
 from polyseme.text.documents import Pos
 
 # Most callers never read a mention's candidates, and objects for them would take most of its
-# time and memory. So each is kept as its place in a shared tuple of senses, and its confidence.
+# time and memory. So `ranked` packs each one's place in the shared `listed`, and its confidence.
 RANKED = Struct("=Id")
 
 
@@ -44,12 +44,12 @@ class Mention:
 
     @property  # type: ignore[no-redef]
     def candidates(self) -> tuple[Candidate, ...]:  # noqa: F811
-        return tuple([Candidate(self._listed[at], p) for at, p in RANKED.iter_unpack(self._ranked)])
+        return tuple([Candidate(self.listed[at], p) for at, p in RANKED.iter_unpack(self.ranked)])
 
     @candidates.setter
     def candidates(self, best: Sequence[Candidate]) -> None:
-        self._listed: Sequence[Sense] = [sense for sense, _ in best]
-        self._ranked = b"".join([RANKED.pack(at, p) for at, (_, p) in enumerate(best)])
+        self.listed: Sequence[Sense] = [sense for sense, _ in best]
+        self.ranked = b"".join([RANKED.pack(at, p) for at, (_, p) in enumerate(best)])
 
     def __repr__(self) -> str:
         meaning = self.sense.synset if self.sense else "no sense"
@@ -57,7 +57,7 @@ class Mention:
 
     def to_dict(self) -> dict[str, Any]:
         """The mention as it stands in JSON Lines output."""
-        listed, sense = self._listed, self.sense
+        listed, sense = self.listed, self.sense
         fields = {
             "start": self.start,
             "end": self.end,
@@ -69,7 +69,7 @@ class Mention:
             "confidence": self.confidence,
             "candidates": [
                 {"sense": listed[at].key, "confidence": p}
-                for at, p in RANKED.iter_unpack(self._ranked)
+                for at, p in RANKED.iter_unpack(self.ranked)
             ],
         }
         if self.parts:
@@ -94,7 +94,7 @@ def ranked_mention(
     mention.text, mention.start, mention.end = text, start, end
     mention.lemma, mention.pos = sense.lemma, sense.pos
     mention.sense, mention.confidence = sense, confidence
-    mention._listed, mention._ranked = listed, ranked
+    mention.listed, mention.ranked = listed, ranked
     mention.parts, mention.evidence = parts, ()
     if senseless > 0.5:
         mention.sense, mention.confidence = None, senseless

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
 from itertools import chain, pairwise
 from pathlib import Path
@@ -13,17 +13,20 @@ from polyseme.lexicon.candidates import CandidateFinder
 from polyseme.lexicon.glossary import Glossary
 from polyseme.methods.batch import Batch, Question
 from polyseme.methods.glossed import inventory_for, with_glossary
-from polyseme.methods.method import Method, batch_tokens, score_batch
+from polyseme.methods.method import Method, Scores, batch_tokens, work_of
+from polyseme.methods.work import Work
 from polyseme.tagging.choice import choose
 from polyseme.tagging.mention import Mention, Mentions
 from polyseme.tagging.models import load_model
-from polyseme.tagging.threads import ordered_map, usable_cores
-from polyseme.text.documents import Document, Pos, Span
+from polyseme.tagging.threads import ordered_map, results_of, usable_cores
+from polyseme.text.documents import Document, Pos, Span, as_document
 from polyseme.text.passages import Case, Passage, passages
 from polyseme.text.sources import StrPath
 
 if TYPE_CHECKING:
     from polyseme.encoder.encoder import Encoding
+
+Texts = Iterable[str | Document]
 
 _MOST_SPANS = 256  # at a time, which bounds the model's memory
 _PATIENCE = 0.05  # seconds; when documents come more slowly, they are not saved up for a batch
@@ -80,12 +83,11 @@ class Tagger:
         (mentions,) = self.pipe([text])
         return mentions
 
-    def pipe(self, texts: Iterable[str | Document]) -> Iterator[Mentions]:
+    def pipe(self, texts: Texts) -> Iterator[Mentions]:
         """The mentions of each text, lazily and on every core."""
         if isinstance(texts, str):
             raise InputError("pipe takes several texts; for one, call tag")
-        documents = (t if isinstance(t, Document) else Document("", t) for t in texts)
-        return (Mentions(d.text, list(mentions)) for d, mentions in self.stream(documents))
+        return (Mentions(d.text, list(mentions)) for d, mentions in self.stream(texts))
 
     def choose(
         self, text: str, start: int, end: int, lemma: str | None = None, pos: Pos | None = None
@@ -93,7 +95,7 @@ class Tagger:
         """The mention for `text[start:end]`."""
         return self.tag(Document("", text, targets=(Span(start, end, lemma, pos),)))[0]
 
-    def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Iterator[Mention]]]:
+    def stream(self, documents: Texts) -> Iterator[tuple[Document, Iterator[Mention]]]:
         """Like `pipe`, for documents too long to hold all their mentions. Use up each
         document's mentions before taking the next document."""
         for document, readings in self.read(documents):
@@ -106,28 +108,31 @@ class Tagger:
             else:
                 yield document, mentions
 
-    def read(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Iterator[Reading]]]:
+    def read(self, documents: Texts) -> Iterator[tuple[Document, Iterator[Reading]]]:
         """Like `stream`, a passage at a time, with the encoder's vectors."""
-        done = chain.from_iterable(ordered_map(self._read, self._jobs(documents), self.threads))
+        results = results_of(map(self._work, self._jobs(documents)), self.threads)
+        done = chain.from_iterable(results)
         for first in done:
             readings = _readings(chain([first], done))
             yield first[0].document, readings
             deque(readings, maxlen=0)
 
-    def _jobs(self, documents: Iterable[Document]) -> Iterator[list[_Part]]:
-        """As many parts at a time as the method takes. The first document, and on one thread
-        each, is answered before more is read."""
+    def _jobs(self, documents: Texts) -> Iterator[list[_Part]]:
+        """As many parts at a time as the method takes. Where reading may mean waiting, the first
+        document, and on one thread each, is answered before more is read."""
         job: list[_Part] = []
-        size, tokens, due = batch_tokens(self.method), 0, 0.0
+        size, tokens, began = batch_tokens(self.method), 0, time.monotonic()
+        may_wait, patience = not isinstance(documents, Collection), 0.0
         try:
-            for part in chain.from_iterable(map(self._parts, documents)):
+            for part in chain.from_iterable(map(self._parts, map(as_document, documents))):
                 job.append(part)
                 tokens += len(part.question[0].words) if part.question else 1
-                if tokens >= size or (part.is_last and time.monotonic() > due):
+                is_due = may_wait and part.is_last and time.monotonic() >= began + patience
+                if tokens >= size or is_due:
                     yield job
-                    job, tokens = [], 0
-                    if self.threads > 1 and (due or part.is_last):
-                        due = time.monotonic() + _PATIENCE
+                    job, tokens, began = [], 0, time.monotonic()
+                    if part.is_last and self.threads > 1:
+                        patience = _PATIENCE
         except Exception:  # the documents before a faulty one are still answered
             yield job
             raise
@@ -146,12 +151,15 @@ class Tagger:
         for question, following in pairwise(chain([next(questions, None)], questions, [None])):
             yield _Part(document, question, following is None)
 
-    def _read(self, job: list[_Part]) -> list[_Done]:
+    def _work(self, job: list[_Part]) -> Work[list[_Done]]:
         batch = Batch(part.question for part in job if part.question)
-        scores = score_batch(self.method, batch) if batch.passages else []
-        mentions = choose(batch, scores, self.explain)
-        readings = map(Reading, batch.passages, mentions, [each.encoding for each in scores])
-        return [(part, next(readings) if part.question else None) for part in job]
+
+        def finish(scores: list[Scores]) -> list[_Done]:
+            mentions = choose(batch, scores, self.explain)
+            readings = map(Reading, batch.passages, mentions, [each.encoding for each in scores])
+            return [(part, next(readings) if part.question else None) for part in job]
+
+        return work_of(self.method, batch).then(finish) if batch.passages else Work(list, finish)
 
 
 def _readings(done: Iterable[_Done]) -> Iterator[Reading]:

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from polyseme.methods.work import Work
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -34,6 +36,12 @@ def ordered_map(
     turn, after the results before it."""
     with one_blas_thread(), _rare_collections():
         yield from map(work, items) if threads == 1 else _pooled(work, iter(items), threads)
+
+
+def results_of(works: Iterable[Work[Result]], threads: int) -> Iterator[Result]:
+    """The result of each work in order, with only its heavy part done on other threads."""
+    for work, done in ordered_map(lambda work: (work, work.heavy()), works, threads):
+        yield work.finish(done)
 
 
 def _pooled(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -11,7 +12,8 @@ from polyseme.lexicon.sense import Inventory
 from polyseme.methods.batch import Batch
 from polyseme.methods.glossed import inventory_for
 from polyseme.methods.learner import Learner, Verdict
-from polyseme.methods.method import Floats, Method, Scores, batch_tokens, score_batch
+from polyseme.methods.method import Floats, Method, Scores, batch_tokens, work_of
+from polyseme.methods.work import Work
 from polyseme.tagging.lessons import vectors_in
 from polyseme.text.passages import Passage
 
@@ -43,9 +45,8 @@ class Trained:
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
         return self._judged(passage, targets, self.fallback.score(passage, targets))
 
-    def score_batch(self, batch: Batch) -> list[Scores]:
-        scored = zip(batch.questions, score_batch(self.fallback, batch), strict=True)
-        return [self._judged(*question, scores) for question, scores in scored]
+    def work(self, batch: Batch) -> Work[list[Scores]]:
+        return work_of(self.fallback, batch).then(partial(batch.each, self._judged))
 
     def _judged(self, passage: Passage, targets: Sequence[Target], scores: Scores) -> Scores:
         if not targets:

@@ -52,3 +52,7 @@ class Document:
                     f"target {span.start}-{span.end} has pos {span.pos!r}; "
                     "use noun, verb, adj or adv"
                 )
+
+
+def as_document(text: str | Document) -> Document:
+    return text if isinstance(text, Document) else Document("", text)

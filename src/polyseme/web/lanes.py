@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from polyseme.lexicon.candidates import Target
-from polyseme.methods.method import Method, Scores
+from polyseme.methods.batch import Batch
+from polyseme.methods.method import Method, Scores, batch_tokens, work_of
+from polyseme.methods.work import Work
 from polyseme.tagging.tagger import Tagger
 from polyseme.text.passages import Passage
 
@@ -51,13 +53,24 @@ class Lanes:
 
 @dataclass
 class _InTurns:
-    """A method that queues in a pool for each passage."""
+    """A method that queues in a pool for each passage, or for each batch if it takes those."""
 
     method: Method
     pool: Executor
     is_wanted: bool = True
 
+    @property
+    def batch_tokens(self) -> int:
+        return batch_tokens(self.method)
+
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
+        return self.work(Batch([(passage, targets)])).result()[0]
+
+    def work(self, batch: Batch) -> Work[list[Scores]]:
+        work = work_of(self.method, batch)
+        return Work(lambda: self._in_turn(work.heavy), work.finish)
+
+    def _in_turn(self, heavy: Callable[[], Result]) -> Result:
         if not self.is_wanted:
             raise CancelledError
-        return self.pool.submit(self.method.score, passage, targets).result()
+        return self.pool.submit(heavy).result()

@@ -1,22 +1,22 @@
 """Tagging and indexing with the model on Ray's workers, and all else in this process."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from polyseme.integrations.ray import work
 from polyseme.integrations.ray.mapping import mapped
 from polyseme.lexicon.glossary import Glossary
+from polyseme.methods.method import batch_tokens
 from polyseme.search.codes import Codebook
 from polyseme.search.entries import Entry
+from polyseme.search.recipe import encoder_of
 from polyseme.tagging.mention import Mention
 from polyseme.tagging.models import is_built_in
-from polyseme.tagging.tagger import Tagger
-from polyseme.text.documents import Document
+from polyseme.tagging.tagger import Tagger, Texts
+from polyseme.text.documents import Document, as_document
 from polyseme.text.sources import StrPath
-
-_CACHED_SENSES = 100_000
 
 
 class RayTagger(Tagger):
@@ -34,16 +34,17 @@ class RayTagger(Tagger):
         super().__init__(model, glossary, explain=explain)
         self.model, self.workers = model, workers
 
-    def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Iterator[Mention]]]:
-        sense = lru_cache(_CACHED_SENSES)(self.inventory.sense)
+    def stream(self, documents: Texts) -> Iterator[tuple[Document, Iterator[Mention]]]:
+        mentions_in = work.mention_reader(self.inventory)
         name = str(self.model) if is_built_in(self.model) else None
         files = {} if name else {f"model/{n}": p for n, p in _files(Path(self.model)).items()}
         with TemporaryDirectory() as scratch:
             copy = None if self.glossary is None else self.glossary.copy_into(Path(scratch))
             start = partial(work.tagging, name, copy.name if copy else None, self.explain)
             files |= _files(Path(scratch))
-            for document, answer in mapped(start, files, documents, self.workers):
-                yield document, work.mentions_in(answer, document.text, sense)
+            given, is_quick = map(as_document, documents), batch_tokens(self.method) > 0
+            for document, answer in mapped(start, files, given, self.workers, is_quick):
+                yield document, mentions_in(answer, document.text)
 
 
 def analyse(
@@ -53,7 +54,8 @@ def analyse(
     store = ("tantivy", "columns-")
     parts = {name: path for name, path in _files(build).items() if not name.startswith(store)}
     width = Codebook.load(build / "codebook.npz").width
-    for document, answer in mapped(work.analysing, parts, documents, workers):
+    is_quick = encoder_of(build).joins_passages
+    for document, answer in mapped(work.analysing, parts, documents, workers, is_quick):
         yield document, work.entry_in(answer, width)
 
 

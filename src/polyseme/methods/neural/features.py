@@ -1,21 +1,26 @@
 """What the scoring head is told about targets and candidates. Training uses the same code."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import groupby
 from math import log, log1p
 from operator import attrgetter
+from pathlib import Path
 from struct import Struct
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.encoder.encoder import Encoding, Floats
-from polyseme.encoder.groups import Ints
+from polyseme.encoder.encoder import Floats, passage_edges, pieces_of
+from polyseme.encoder.groups import Groups, Ints
+from polyseme.encoder.onnx import open_graph
 from polyseme.lexicon.candidates import Candidates
 from polyseme.methods.batch import Batch
 from polyseme.text.documents import PARTS_OF_SPEECH
 from polyseme.text.passages import Case
 
+GATHERING = Path(__file__).with_name("gathering.onnx")  # from training/gathering_graph.py
 # The head's outcomes besides the senses.
 FUNCTION_WORD, APART, NAME, UNLISTED = range(4)
 # A target's shape is its first token's Case within one of three kinds: word, multiword, split.
@@ -89,11 +94,31 @@ def sentence_numbers(batch: Batch) -> Ints:
     return starts.searchsorted(batch.heads, "right") - 1
 
 
-def contexts(batch: Batch, encoding: Encoding) -> Floats:
-    """For each target: its own vectors, then its sentence's mean, then the passage's."""
-    sentences = encoding.bounds[batch.sentences].tolist()
-    passages = list(pairwise(encoding.edges(batch.first_tokens)))
-    means = encoding.means(sentences + passages)
-    around = np.stack([sentence_numbers(batch), len(sentences) + batch.by_passage.owners], axis=1)
-    words = encoding.pooled(batch.tokens, batch.words)
-    return np.concatenate([words, means.take(around, axis=0)], axis=1)
+def gathering(batch: Batch, bounds: Ints) -> dict[str, Ints]:
+    """Which pieces `gather` is to average: those of each target, and the runs that are a sentence
+    or a passage."""
+    word_pieces, words = pieces_of(bounds, batch.tokens, batch.words)
+    (firsts, ends), edges = bounds[batch.sentences].T, passage_edges(bounds, batch.first_tokens)
+    runs = Groups(np.concatenate([ends - firsts, edges[1:] - edges[:-1]]))
+    return {
+        "word_pieces": word_pieces,
+        "word_owners": words.owners,
+        "word_sizes": words.sizes,
+        "run_pieces": runs.counting_from(np.concatenate([firsts, edges[:-1]])),
+        "run_owners": runs.owners,
+        "run_sizes": runs.sizes,
+        "around": np.array(
+            [sentence_numbers(batch), len(firsts) + batch.by_passage.owners]
+        ).T.copy(),
+    }
+
+
+def gather(states: Floats, inputs: Mapping[str, np.ndarray]) -> list[Floats]:
+    """The contexts, which hold each target's own vectors, its sentence's mean and its passage's;
+    and, where `inputs` also has int8 `steps` and their `scales`, the vectors at its `rows`."""
+    return list(_gathering_graph().run(None, {"states": states, **inputs}))
+
+
+@cache
+def _gathering_graph() -> Any:
+    return open_graph(GATHERING, accelerators=())  # or each call would copy all senses to a GPU

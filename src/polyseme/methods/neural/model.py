@@ -1,7 +1,6 @@
 """A bi-encoder: the vector of a word in its context against a vector for each sense."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,9 @@ from polyseme.methods.method import Method, Scores, innermost
 from polyseme.methods.neural.corrections import corrected
 from polyseme.methods.neural.definitions import definition_passage, definition_vectors
 from polyseme.methods.neural.manifest import verify
-from polyseme.methods.neural.network import Network
+from polyseme.methods.neural.network import Answer, Network
 from polyseme.methods.neural.uses import Columns
+from polyseme.methods.work import Work
 from polyseme.text.passages import Passage
 
 SECOND = "second"  # the folder of a second network, which only `large` has
@@ -34,11 +34,10 @@ class NeuralModel:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         files = verify(folder)
-        self._first = Network(folder, self._defined)
-        self._second = None
-        if f"{SECOND}/head.onnx" in files:
-            self._second = Network(folder / SECOND, self._defined)
-        self.encoder, self.sense_vectors = self._first.encoder, self._first.sense_vectors
+        folders = [folder, folder / SECOND] if f"{SECOND}/head.onnx" in files else [folder]
+        self._networks = [Network(each, self._defined) for each in folders]
+        self.encoder = self._networks[0].encoder
+        self.sense_vectors = self._networks[0].sense_vectors
         self.batch_tokens = _BATCH_TOKENS if self.encoder.joins_passages else 0
 
     def definition_vector(self, words: Sequence[str], definition: str) -> Floats:
@@ -52,33 +51,30 @@ class NeuralModel:
         return np.asarray(read.ravel() @ self._definition_map[:-1] + self._definition_map[-1])
 
     def score(self, passage: Passage, targets: Sequence[Target]) -> Scores:
-        return self.score_batch(Batch([(passage, targets)]))[0]
+        return self.work(Batch([(passage, targets)])).result()[0]
 
-    def score_batch(self, batch: Batch) -> list[Scores]:
-        encoding = self.encoder.encode_all(batch.passages)
+    def work(self, batch: Batch) -> Work[list[Scores]]:
         if not batch.targets:
-            nothing = np.zeros(0, np.float32)
-            return [
-                Scores(nothing, nothing, nothing, e) for e in encoding.apart(batch.first_tokens)
-            ]
-        answer = self._first.answer(batch, encoding)
-        scores = answer.scores
-        if self._second:
-            encoding = self._second.encoder.encode_all(batch.passages)
-            second = self._second.answer(batch, encoding).scores
-            blended = {
-                name: _SHARES[0] * getattr(scores, name) + _SHARES[1] * getattr(second, name)
-                for name in ("senses", "none", "skip")
-            }
-            scores = replace(scores, **blended)
-        return list(answer.apart(corrected(batch, scores)))
+            return self._only_encoding(batch)
+        works = [network.work(batch) for network in self._networks]
+
+        def finish(outputs: list[Any]) -> list[Scores]:
+            first, *second = (work.finish(own) for work, own in zip(works, outputs, strict=True))
+            scores = _blended(first.scores, second[0].scores) if second else first.scores
+            return list(first.apart(corrected(batch, scores)))
+
+        return Work(lambda: [work.heavy() for work in works], finish)
 
     def read(
         self, passage: Passage, targets: Sequence[Target], encoding: Encoding
     ) -> tuple[Scores, Floats]:
         """The scores of one or more targets, and the place of each among the sense vectors."""
-        answer = self._first.answer(Batch([(passage, targets)]), encoding)
+        answer = self._networks[0].work(Batch([(passage, targets)]), encoding).result()
         return next(answer.apart(answer.scores)), answer.queries
+
+    def answering(self, batch: Batch) -> Work[Answer]:
+        """What the first network makes of a batch with one or more targets, uncorrected."""
+        return self._networks[0].work(batch)
 
     @cached_property
     def columns(self) -> Columns:
@@ -90,8 +86,27 @@ class NeuralModel:
     def _definition_map(self) -> Floats:
         return np.asarray(np.load(self.folder / "definition_map.npy"), np.float32)
 
+    def _only_encoding(self, batch: Batch) -> Work[list[Scores]]:
+        ids, bounds = self.encoder.cut(batch.passages)
+        nothing = np.zeros(0, np.float32)
+
+        def finish(states: Floats) -> list[Scores]:
+            encodings = Encoding(states, bounds).apart(batch.first_tokens)
+            return [Scores(nothing, nothing, nothing, encoding) for encoding in encodings]
+
+        return Work(lambda: self.encoder.states(ids), finish)
+
     def _defined(self, sense: Sense) -> Floats:
         return self.definition_vector([sense.word, *sense.synonyms], sense.definition)
+
+
+def _blended(first: Scores, second: Scores) -> Scores:
+    return Scores(
+        *(
+            _SHARES[0] * getattr(first, name) + _SHARES[1] * getattr(second, name)
+            for name in ("senses", "none", "skip")
+        )
+    )
 
 
 def neural_part(method: Method) -> NeuralModel:

@@ -15,6 +15,7 @@ from polyseme.methods.batch import Batch
 from polyseme.methods.method import Scores
 from polyseme.methods.neural import features
 from polyseme.methods.neural.uses import Reading
+from polyseme.methods.work import Work
 
 
 class Answer(NamedTuple):
@@ -59,33 +60,40 @@ class Network:
 
     def sense_vectors(self, rows: Sequence[int] | np.ndarray) -> Floats:
         """The vectors of WordNet's synsets, by `Sense.row`."""
-        vectors = self._vectors.take(rows, axis=0).astype(np.float32)
-        vectors *= self._scales[rows, None]
-        return np.asarray(vectors)
+        return np.asarray(self._vectors[rows] * self._scales[rows, None], np.float32)
 
-    def answer(self, batch: Batch, encoding: Encoding) -> Answer:
-        """For a batch with one or more targets."""
+    def work(self, batch: Batch, encoding: Encoding | None = None) -> Work[Answer]:
+        """For a batch with one or more targets, which may have been encoded already."""
+        ids, bounds = self.encoder.cut(batch.passages)
         facts = features.facts_table(map(self._facts, batch.candidates))
         rows = facts[:, features.ROW].astype(np.int64)
-        if rows.min(initial=0) >= 0:
-            vectors = self.sense_vectors(rows)
-        else:
-            vectors = np.concatenate(list(map(self._other_vectors, batch.candidates)))
-        contexts = features.contexts(batch, encoding)
-        senses, others, queries = self._head.run(
-            ["senses", "others", "queries"],
-            {
-                "contexts": contexts,
-                "shapes": features.shapes(batch),
-                "owners": batch.senses.owners,
-                "facts": facts,
-                "vectors": vectors,
-            },
-        )
-        others = np.where(features.open_outcomes(batch), others, -np.inf).T
-        none = np.logaddexp(others[features.NAME], others[features.UNLISTED])
-        skip = np.maximum(others[features.FUNCTION_WORD], others[features.APART])
-        return Answer(batch, encoding, contexts, vectors, queries, Scores(senses, none, skip))
+        all_in_wordnet = rows.min(initial=0) >= 0
+        wanted = {"steps": self._vectors, "scales": self._scales, "rows": rows}
+        wanted |= features.gathering(batch, bounds)
+        told = {"shapes": features.shapes(batch), "owners": batch.senses.owners, "facts": facts}
+
+        def run() -> tuple[Floats, ...]:
+            states = self.encoder.states(ids) if encoding is None else encoding.states
+            contexts, vectors = features.gather(states, wanted)
+            if not all_in_wordnet:
+                vectors = np.concatenate(list(map(self._other_vectors, batch.candidates)))
+            inputs = {"contexts": contexts, "vectors": vectors, **told}
+            return (
+                states,
+                contexts,
+                vectors,
+                *self._head.run(["queries", "senses", "others"], inputs),
+            )
+
+        def finish(outputs: tuple[Floats, ...]) -> Answer:
+            states, contexts, vectors, queries, senses, others = outputs
+            others = np.where(features.open_outcomes(batch), others, -np.inf).T
+            none = np.logaddexp(others[features.NAME], others[features.UNLISTED])
+            skip = np.maximum(others[features.FUNCTION_WORD], others[features.APART])
+            scores = Scores(senses, none, skip)
+            return Answer(batch, Encoding(states, bounds), contexts, vectors, queries, scores)
+
+        return Work(run, finish)
 
     def _read_other_vectors(self, candidates: Candidates) -> Floats:
         vectors = np.array(list(map(self._vector_of, candidates.senses)), np.float32)

@@ -14,10 +14,11 @@ from polyseme.lexicon.glossary import Entry
 from polyseme.lexicon.overlay import OwnSenses
 from polyseme.lexicon.sense import Sense
 from polyseme.methods.batch import Batch
-from polyseme.methods.method import Method, Scores, batch_tokens, score_batch
+from polyseme.methods.method import Method, Scores, batch_tokens, work_of
 from polyseme.methods.neural.model import Mapper, neural_part
 from polyseme.methods.neural.profile_store import profile_table
 from polyseme.methods.neural.profiles import odds_of_own
+from polyseme.methods.work import Work
 from polyseme.text.passages import Case, Passage
 
 # Log-odds, before the context is seen, that a use has one of the glossary's senses: and not a
@@ -57,11 +58,12 @@ class OwnSenseScorer:
         lower, plans = self._lowered(targets)
         return self._shared_out(passage, lower, plans, self.fallback.score(passage, lower))
 
-    def score_batch(self, batch: Batch) -> list[Scores]:
+    def work(self, batch: Batch) -> Work[list[Scores]]:
         lower, plans = zip(*(self._lowered(targets) for _, targets in batch.questions), strict=True)
         beneath = Batch(zip(batch.passages, lower, strict=True)) if any(plans) else batch
-        scores = score_batch(self.fallback, beneath)
-        return list(map(self._shared_out, batch.passages, lower, plans, scores))
+        return work_of(self.fallback, beneath).then(
+            lambda scores: list(map(self._shared_out, batch.passages, lower, plans, scores))
+        )
 
     def _lowered(self, targets: Sequence[Target]) -> tuple[list[Target], dict[int, _Plan]]:
         """The targets as they are beneath the glossary, and the plans of those that differ."""
