@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +15,14 @@ from polyseme import Document, PolysemeError, Span, Tagger
 from polyseme.corpora.pseudowords import conflate, draw_groups
 from polyseme.evaluation.clusters import agreement
 from polyseme.induction.describe import example_text
+from polyseme.induction.induce import find_induction
 from polyseme.induction.layout import lay_out
 from polyseme.induction.merging import merge_senses
 from polyseme.induction.occurrences import find_occurrences
 from polyseme.induction.uses import RULE
 from polyseme.lexicon.examples import locate
 from polyseme.lexicon.glossary import Glossary
+from polyseme.text.readers import read_documents
 
 BIOLOGY = [
     f"{start} {end}"
@@ -116,6 +119,19 @@ def test_of_too_many_occurrences_some_are_drawn(run, corpus):
     ran = run("induce", "cell", corpus, "--most", 20, "--format", "jsonl", *QUICK)
     assert "using 20 of 25 occurrences" in ran.err
     assert sum(len(line["mentions"]) for line in ran.records) == 20
+
+
+def test_reading_some_occurrences_early_changes_nothing(corpus):
+    texts = [document.text for document in read_documents([corpus])]
+    some, every = (find_induction("cell", texts, most=most) for most in (25, 1000))
+    assert np.array_equal(some.uses().vectors, every.uses().vectors)
+
+
+@given(st.lists(st.sampled_from(["A cell.", "(cells)", "cellar", " ", "\n", "\r\n", "\n\n", "é"])))
+def test_every_occurrence_is_found_in_its_place(pieces):
+    text = " ".join(pieces)
+    found = [(o.start, o.end) for o in find_occurrences("cell", [Document("", text)])]
+    assert found == [match.span() for match in re.finditer(r"\bcells?\b", text)]
 
 
 def test_the_command_shows_saves_and_draws(run, corpus, cell):

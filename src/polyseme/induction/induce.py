@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from polyseme.induction.inducers import DEFAULT_INDUCER, INDUCERS, MOST_OCCURREN
 from polyseme.induction.layout import lay_out
 from polyseme.induction.method import UNASSIGNED, Corpus, Grouping, Inducer, Sample
 from polyseme.induction.occurrences import Occurrence, find_occurrences
-from polyseme.induction.uses import Uses, encode_uses
+from polyseme.induction.uses import Uses, compared, read_uses
 from polyseme.lexicon.glossary import Glossary
 from polyseme.lexicon.overlay import OwnSenses
 from polyseme.lexicon.sense import Sense
@@ -34,8 +35,10 @@ from polyseme.text.tokens import spelling
 
 ENOUGH_OCCURRENCES = 20
 MOST_SENSES = 100
+# This share of `most` is encoded while the rest are found. The draw may yet leave them out.
+_READ_EARLY = 0.25
 
-Track = Callable[[Sequence[Occurrence]], Iterable[Occurrence]]
+Track = Callable[[Iterable[Occurrence]], Iterable[Occurrence]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,9 +148,21 @@ def find_induction(
     )
     if INDUCERS[method].reads_corpus:
         documents = list(documents)
-    occurrences = _drawn(find_occurrences(word, documents), most)
+    if most < 1:
+        raise InputError(f"most must be 1 or more, not {most}")
+    coming = find_occurrences(word, documents)
+    first = islice(coming, int(most * _READ_EARLY) * INDUCERS[method].reads_uses)
+    early = read_uses(encoder, track(first), threads)
+    occurrences = _drawn(chain((use.occurrence for use in early), coming), most)
     _check_enough(word, len(occurrences), senses)
-    uses = cache(lambda: encode_uses(encoder, track(occurrences), threads))
+
+    @cache
+    def uses() -> Uses:
+        read = {id(use.occurrence): use for use in early}
+        late = read_uses(encoder, track(o for o in occurrences if id(o) not in read), threads)
+        read |= {id(use.occurrence): use for use in late}
+        return compared(encoder, [read[id(occurrence)] for occurrence in occurrences])
+
     grouping = group(inducer, Sample(word, occurrences, senses, corpus_of(documents), uses))
     known = uses() if uses.cache_info().currsize else None
     found = describe_senses(encoder, word, occurrences, grouping.labels, known, grouping.clues)
@@ -180,8 +195,6 @@ def group(inducer: Inducer, sample: Sample) -> Grouping:
 
 def _drawn(occurrences: Iterable[Occurrence], most: int) -> list[Occurrence]:
     """All of them or a seeded sample, in order, without ever holding more than `most`."""
-    if most < 1:
-        raise InputError(f"most must be 1 or more, not {most}")
     chance, kept, number = random.Random(0), [], 0
     for number, occurrence in enumerate(occurrences, 1):
         if number <= most:

@@ -17,15 +17,19 @@ MOST_OCCURRENCES = 20_000
 
 class Listed(NamedTuple):
     """`home` is "module:function" under `polyseme.induction`, and is imported on first use.
-    Only for a method that `reads_corpus` are the documents without the word kept in memory."""
+    Only for a method that `reads_corpus` are the documents without the word kept in memory.
+    For one that `reads_uses`, encoding starts while occurrences are still being found."""
 
     description: str
     home: str
     reads_corpus: bool = False
+    reads_uses: bool = False
 
 
 INDUCERS = {
-    "neural": Listed("clusters of the encoder's vectors; the default", "neural:cluster_uses"),
+    "neural": Listed(
+        "clusters of the encoder's vectors; the default", "neural:cluster_uses", reads_uses=True
+    ),
     "context-groups": Listed(
         "Schütze: clusters of second-order vectors", "classic.context_groups:context_groups", True
     ),

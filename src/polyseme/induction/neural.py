@@ -7,10 +7,12 @@ from polyseme.induction.clustering import centres
 from polyseme.induction.merging import merge_senses, nearness
 from polyseme.induction.method import Grouping, Sample
 from polyseme.induction.uses import RULE
+from polyseme.tagging.threads import one_blas_thread
 
 _SHARPNESS = 25  # at which confidence matched accuracy on development words
 
 
+@one_blas_thread()
 def cluster_uses(sample: Sample) -> Grouping:
     uses = sample.uses()
     labels, vectors = merge_senses(uses.views, RULE, sample.senses), uses.vectors

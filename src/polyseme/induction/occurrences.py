@@ -1,7 +1,9 @@
 """Finding a word in a corpus, in any of its forms."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,6 +15,8 @@ from polyseme.lexicon.glossary import Entry
 from polyseme.text.documents import Document, Span
 from polyseme.text.passages import Passage, passages
 from polyseme.text.tokens import TOKEN, fold, spelling
+
+_AT_BLANK_LINES = re.compile(r"(\n\r?\n)")  # the parts add up to the text
 
 
 class Occurrence(NamedTuple):
@@ -59,6 +63,9 @@ class WordMatcher:
         self._may_start = lru_cache(50_000)(
             lambda token: any(occurrences(self._parts[:1], [fold(token)]))
         )
+        self._may_hold = lru_cache(100_000)(
+            lambda written: any(map(self._may_start, TOKEN.findall(written)))
+        )
 
     def find(self, passage: Passage) -> list[tuple[int, ...]]:
         """The tokens of each occurrence."""
@@ -72,7 +79,7 @@ class WordMatcher:
 
     def may_be_in(self, text: str) -> bool:
         """A test that is far cheaper than cutting the text into passages."""
-        return any(map(self._may_start, set(TOKEN.findall(text))))
+        return any(map(self._may_hold, text.split()))
 
     def names(self, span: Span, text: str) -> bool:
         """Whether a target is this word, by its lemma or as it is written."""
@@ -88,10 +95,20 @@ def find_occurrences(word: str, documents: Iterable[Document]) -> Iterator[Occur
         if document.targets is not None:
             spans = [span for span in document.targets if matcher.names(span, document.text)]
             yield from occurrences_at(document, spans)
-        elif matcher.may_be_in(document.text):
-            for passage in paragraphs(document.text):
+        else:
+            for passage in _passages_that_may_hold(matcher, document.text):
                 for tokens in matcher.find(passage):
                     yield Occurrence(document, passage, tokens)
+
+
+def _passages_that_may_hold(matcher: WordMatcher, text: str) -> Iterator[Passage]:
+    """Most of a long text lacks the word, and is passed over up to the next blank line."""
+    offset = 0
+    for block in _AT_BLANK_LINES.split(text):
+        for passage in paragraphs(block) if matcher.may_be_in(block) else ():
+            starts, ends = ([at + offset for at in own] for own in (passage.starts, passage.ends))
+            yield replace(passage, text=text, starts=starts, ends=ends)
+        offset += len(block)
 
 
 def occurrences_at(document: Document, spans: Iterable[Span]) -> Iterator[Occurrence]:

@@ -1,8 +1,8 @@
 """What the neural model makes of each occurrence, by which the uses of a word are compared."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +17,12 @@ from polyseme.lexicon.forms import look_up
 from polyseme.lexicon.sense import Sense
 from polyseme.lexicon.wordnet import wordnet
 from polyseme.methods.batch import Batch
-from polyseme.methods.neural import features
 from polyseme.methods.neural import uses as neural_uses
 from polyseme.methods.neural.model import NeuralModel
+from polyseme.methods.neural.network import Answer
 from polyseme.methods.neural.uses import unit
-from polyseme.tagging.threads import ordered_map, usable_cores
+from polyseme.methods.work import Work
+from polyseme.tagging.threads import results_of, usable_cores
 
 # For the base model's `Views`, from benchmarks/induction_rule.py.
 RULE = Rule(
@@ -65,7 +66,10 @@ class Uses(NamedTuple):
         return self.senses[best] if best < len(self.senses) and shares[best] >= _LEAST_FIT else None
 
 
-class _Use(NamedTuple):
+class Use(NamedTuple):
+    """What the model makes of one occurrence."""
+
+    occurrence: Occurrence
     senses: Sequence[Sense]
     scores: Floats  # for each of them, and last for none
     query: Floats
@@ -76,10 +80,20 @@ class _Use(NamedTuple):
 def encode_uses(
     model: NeuralModel, occurrences: Iterable[Occurrence], threads: int | None = None
 ) -> Uses:
-    """For one or more occurrences. Neighbours in one passage share its encoding."""
-    groups = (list(group) for _, group in groupby(occurrences, lambda o: id(o.passage)))
-    done = ordered_map(lambda group: _read(model, group), groups, threads or usable_cores())
-    uses = [use for group in done for use in group]
+    """For one or more occurrences."""
+    return compared(model, read_uses(model, occurrences, threads))
+
+
+def read_uses(
+    model: NeuralModel, occurrences: Iterable[Occurrence], threads: int | None = None
+) -> list[Use]:
+    """Reads them while more are still being found. Neighbours in a passage share its encoding."""
+    works = (_work(model, job) for job in _jobs(occurrences, model.batch_tokens))
+    return list(chain.from_iterable(results_of(works, threads or usable_cores())))
+
+
+def compared(model: NeuralModel, uses: Sequence[Use]) -> Uses:
+    """One or more uses, in views that they share."""
     senses = {sense.row: sense for use in uses for sense in use.senses}
     columns = {row: at for at, row in enumerate(senses)}
     scores = np.full((len(uses), len(senses) + 1), -np.inf, np.float32)
@@ -93,22 +107,42 @@ def encode_uses(
     return Uses(Views(shares, fits, unit(queries), topics, company), list(senses.values()))
 
 
-def _read(model: NeuralModel, group: Sequence[Occurrence]) -> list[_Use]:
-    passage = group[0].passage
-    encoding = model.encoder.encode(passage)
-    forms = (" ".join(passage.words[at] for at in occurrence.tokens) for occurrence in group)
-    targets = [Target(o.tokens, _candidates(form)) for o, form in zip(group, forms, strict=True)]
-    scores, queries = model.read(passage, targets, encoding)
-    words = unit(encoding.word_vectors([target.tokens for target in targets])[:, -1])
-    company = neural_uses.topics(passage, encoding, targets, words)
-    whole, uses, end = unit(encoding.passage_vector), [], 0
-    for at, number in enumerate(features.sentence_numbers(Batch([(passage, targets)]))):
-        senses = targets[at].candidates.senses
-        start, end = end, end + len(senses)
-        topic = whole + unit(encoding.mean(*passage.sentences[number : number + 2]))
-        own = np.append(scores.senses[start:end], scores.none[at])
-        uses.append(_Use(senses, own, queries[at], topic, company[at]))
-    return uses
+def _jobs(occurrences: Iterable[Occurrence], size: int) -> Iterator[list[list[Occurrence]]]:
+    """The occurrences in each passage, for about `size` tokens at a time."""
+    job, tokens = [], 0
+    for _, group in groupby(occurrences, lambda occurrence: id(occurrence.passage)):
+        job.append(list(group))
+        tokens += len(job[-1][0].passage.words)
+        if tokens >= size:
+            yield job
+            job, tokens = [], 0
+    if job:
+        yield job
+
+
+def _work(model: NeuralModel, job: list[list[Occurrence]]) -> Work[list[Use]]:
+    batch = Batch((group[0].passage, list(map(_target, group))) for group in job)
+    return model.answering(batch).then(partial(_uses_in, chain(*job)))
+
+
+def _uses_in(occurrences: Iterable[Occurrence], answer: Answer) -> list[Use]:
+    batch, scores = answer.batch, answer.scores
+    words, sentences, wholes = unit(answer.contexts[:, -3:]).swapaxes(0, 1)
+    apart = zip(
+        batch.questions, answer.encoding.apart(batch.first_tokens), batch.slices(), strict=True
+    )
+    company = (
+        neural_uses.topics(passage, own, targets, words[at])
+        for (passage, targets), own, (at, _) in apart
+    )
+    outcomes = map(np.append, np.split(scores.senses, batch.senses.firsts[1:]), scores.none)
+    parts = batch.listed, outcomes, answer.queries, sentences + wholes, chain(*company)
+    return list(map(Use, occurrences, *parts))
+
+
+def _target(occurrence: Occurrence) -> Target:
+    form = " ".join(occurrence.passage.words[at] for at in occurrence.tokens)
+    return Target(occurrence.tokens, _candidates(form))
 
 
 @lru_cache(1000)
