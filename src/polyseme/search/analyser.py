@@ -53,7 +53,8 @@ class Analyser:
                 waiting.append(document)
                 yield Document(document.id, searched_text(document))
 
-        for _, readings in self.tagger.read(texts()):
+        # The tagger batches more freely when it knows that no document must be waited for.
+        for _, readings in self.tagger.read([*texts()] if isinstance(documents, list) else texts()):
             entry = entry_of(map(self._encoded, readings), self.codebook, self.terms)
             yield waiting.popleft(), entry
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.encoder.encoder import Encoder, Encoding, Floats
+from polyseme.encoder.groups import Groups, integers
 from polyseme.lexicon.wordnet import wordnet
 from polyseme.search.columns import CODE_BITS, Array
 from polyseme.search.terms import searched_tokens
+from polyseme.tagging.threads import one_blas_thread
 from polyseme.text.passages import passages
 
 _SAMPLED_SYNSETS = range(0, 117_000, 1500)
@@ -26,12 +28,13 @@ class Codebook(NamedTuple):
     projection: Floats
 
     @classmethod
+    @one_blas_thread()
     def fit(cls, encoder: Encoder) -> "Codebook":
         """From the encoder alone, so that a document's codes never depend on the others."""
         lexicon = wordnet()
         senses = [lexicon.sense(lexicon.synset_name(row)) for row in _SAMPLED_SYNSETS]
         vectors = [
-            encoder.encode(passage).word_vectors([(at,) for at in searched_tokens(passage)])[:, -1]
+            _last_layer(encoder.encode(passage), searched_tokens(passage))
             for sense in senses
             for passage in passages(sense.definition)
         ]
@@ -53,8 +56,12 @@ class Codebook(NamedTuple):
         np.savez(path, **self._asdict())
 
     def uses(self, encoding: Encoding, tokens: Sequence[int]) -> Floats:
-        vectors = encoding.word_vectors([(token,) for token in tokens])[:, -1]
-        return (vectors - self.centre) @ self.projection
+        return (_last_layer(encoding, tokens) - self.centre) @ self.projection
+
+
+def _last_layer(encoding: Encoding, tokens: Sequence[int]) -> Floats:
+    last = Encoding(encoding.states[:, -1:], encoding.bounds)
+    return last.pooled(integers(tokens), Groups(np.ones(len(tokens), np.int64)))[:, 0]
 
 
 def encode(uses: Floats) -> Array:

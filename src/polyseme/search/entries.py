@@ -2,10 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
 from polyseme.encoder.encoder import Encoding
+from polyseme.encoder.groups import integers
 from polyseme.methods.neural.uses import unit
 from polyseme.search import codes
 from polyseme.search.columns import (
@@ -18,13 +20,14 @@ from polyseme.search.columns import (
     row_types,
 )
 from polyseme.search.terms import Terms, searched_tokens, sense_number
-from polyseme.tagging.mention import Mention
+from polyseme.tagging.mention import RANKED, Mention
 from polyseme.tagging.tagger import Reading
 from polyseme.text.passages import Passage
 
 Entry = dict[str, Array]
 
 _NO_SENSES = [0] * SENSES_KEPT
+_KEPT_BYTES = SENSES_KEPT * RANKED.size
 
 
 def entry_of(
@@ -43,7 +46,7 @@ def entry_of(
 
 def term_columns(words: Iterable[str], terms: Terms) -> Entry:
     """The columns that depend on the stemmer, for these folded words."""
-    pairs = np.array(list(map(terms, words)), np.int64).reshape(-1, 2)
+    pairs = integers(chain.from_iterable(map(terms, words))).reshape(-1, 2)
     return {"stems": pairs[:, 0], "forms": pairs[:, 1].astype(np.uint16)}
 
 
@@ -66,21 +69,23 @@ def _passage_entry(
     starts, ends = passage.starts, passage.ends
     vector = unit(encoding.passage_vector)
     scale = np.abs(vector).max() / 127
-    senses = [_packed(mentions[at]) if at in mentions else _NO_SENSES for at in tokens]
+    senses = integers(chain.from_iterable(map(_packed, map(mentions.get, tokens))))
     return {
         "passages": np.array([(passage.start, passage.end, len(tokens), scale)], PASSAGE),
         "vectors": np.rint(vector / scale).astype(np.int8)[None],
         "signs": codes.signs(vector)[None],
         **term_columns([passage.words[at] for at in tokens], terms),
         "spans": np.array([(starts[at], min(ends[at] - starts[at], 255)) for at in tokens], SPAN),
-        "senses": np.array(senses, np.uint32).reshape(-1, SENSES_KEPT),
+        "senses": senses.astype(np.uint32).reshape(-1, SENSES_KEPT),
         "codes": codes.encode(codebook.uses(encoding, tokens)),
     }
 
 
-def _packed(mention: Mention) -> list[int]:
+def _packed(mention: Mention | None) -> list[int]:
+    if mention is None:
+        return _NO_SENSES
     packed = [
-        sense_number(sense) << 8 | int(confidence * 255 + 0.5)
-        for sense, confidence in mention.candidates[:SENSES_KEPT]
+        sense_number(mention.listed[at]) << 8 | int(confidence * 255 + 0.5)
+        for at, confidence in RANKED.iter_unpack(mention.ranked[:_KEPT_BYTES])
     ]
     return packed + _NO_SENSES[len(packed) :]

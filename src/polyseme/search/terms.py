@@ -65,6 +65,8 @@ def searched_tokens(passage: Passage) -> list[int]:
 
 def sense_number(sense: Sense) -> int:
     """A number of 24 bits, which synonyms share."""
+    if sense.in_wordnet:
+        return sense.row
     if sense.in_glossary:
         return _GLOSSARY_SENSES + zlib.crc32(sense.synset.encode()) % _GLOSSARY_SENSES
-    return sense.row if sense.in_wordnet else OWN_SENSES + sense.row
+    return OWN_SENSES + sense.row

@@ -21,6 +21,7 @@ from polyseme.text.sources import encodable
 # Sizes in characters. A batch is a task of about a second. Ray Data takes no stream from its
 # driver, so documents go in rounds, long enough that starting the workers again costs little.
 BATCH = 24_000
+_QUICKER = 5  # times as much goes in a batch of a quick model, or Ray's own work would outweigh it
 ROUND_FOR_A_WORKER = 8_000_000
 LARGEST_ROUND = 256_000_000
 _FOR_A_DOCUMENT = 100  # what even an empty one costs
@@ -30,14 +31,18 @@ Start = Callable[[Path], Work]  # given the folder with a worker's copy of the f
 
 
 def mapped(
-    start: Start, files: Mapping[str, Path], documents: Iterable[Document], workers: int | None
+    start: Start,
+    files: Mapping[str, Path],
+    documents: Iterable[Document],
+    workers: int | None,
+    is_quick: bool = False,
 ) -> Iterator[tuple[Document, Answer]]:
     """Each document with its answer, in order. `files` are sent to every worker."""
     if not ray.is_initialized():
         raise PolysemeError("Ray is not running; do this inside `with connect(address):`")
     cpus = workers or max(1, int(ray.cluster_resources().get("CPU", 0)))
-    sent = None
-    for batches in _rounds(documents, min(cpus * ROUND_FOR_A_WORKER, LARGEST_ROUND)):
+    sent, batch = None, BATCH * (_QUICKER if is_quick else 1)
+    for batches in _rounds(documents, batch, min(cpus * ROUND_FOR_A_WORKER, LARGEST_ROUND)):
         sent = sent or ray.put({name: path.read_bytes() for name, path in files.items()})
         answers = _answers(batches, (start, [sent], polyseme.__version__), cpus, workers)
         try:
@@ -99,19 +104,19 @@ class Worker:
         for row in table.to_pylist():
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", UserWarning)
-                answers = list(self._work(map(_document, orjson.loads(row["documents"]))))
+                answers = list(self._work([*map(_document, orjson.loads(row["documents"]))]))
             said = sorted({str(w.message) for w in caught if w.category is UserWarning})
             rows.append({"number": row["number"], "answers": answers, "warnings": said})
         return pyarrow.Table.from_pylist(rows)
 
 
-def _rounds(documents: Iterable[Document], most: int) -> Iterator[list[list[Document]]]:
+def _rounds(documents: Iterable[Document], batch: int, most: int) -> Iterator[list[list[Document]]]:
     """Rounds of batches. As in one process, a fault in the input comes after all before it."""
     batches: list[list[Document]] = []
-    held, filled = 0, BATCH
+    held, filled = 0, batch
     try:
         for document in documents:
-            if filled >= BATCH:
+            if filled >= batch:
                 batches.append([])
                 filled = 0
             batches[-1].append(document)
@@ -120,7 +125,7 @@ def _rounds(documents: Iterable[Document], most: int) -> Iterator[list[list[Docu
             held += size + len(str(document.metadata))
             if held >= most:
                 yield batches
-                batches, held, filled = [], 0, BATCH
+                batches, held, filled = [], 0, batch
     except PolysemeError:
         yield from filter(None, [batches])
         raise
