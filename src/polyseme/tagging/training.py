@@ -16,7 +16,7 @@ from polyseme.methods.learner import Learner, Lesson, TrainingData
 from polyseme.methods.options import bind_options
 from polyseme.tagging.lessons import LazyPrior, example_documents, lessons_in, with_own_labels
 from polyseme.tagging.models import load_model
-from polyseme.tagging.threads import ordered_map, usable_cores
+from polyseme.tagging.threads import one_blas_thread, ordered_map, usable_cores
 from polyseme.tagging.trained import Trained
 from polyseme.tagging.trained_folder import check_destination, save_trained
 from polyseme.tagging.trainers import DEFAULT_TRAINER, TRAINERS, learner_class
@@ -43,6 +43,7 @@ class Training:
         return overall(self.words).trained if self.words else None
 
 
+@one_blas_thread()  # on a busy machine, threads that wait for each other take ten times as long
 def train(
     corpus: Corpus,
     output: StrPath | None = None,
