@@ -3,6 +3,7 @@
 import gc
 import json
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count, islice, pairwise
@@ -245,14 +246,14 @@ def test_context_decides_whether_words_are_a_multiword(base, text, word, lemma):
     assert sense_at(base, text, word).lemma == lemma
 
 
-def test_overlapping_runs_leave_numpy_its_threads_and_the_collector_its_rate():
+def test_overlapping_runs_leave_numpy_and_python_their_settings():
     from threadpoolctl import threadpool_info, threadpool_limits
 
     tagger = Tagger("first-sense", threads=2)
     with threadpool_limits(2):
-        before = threadpool_info(), gc.get_threshold()
+        before = threadpool_info(), gc.get_threshold(), sys.getswitchinterval()
         first, second = (tagger.pipe(["A river."] * 20) for _ in range(2))
         for results in first, second:
             next(results), next(results)
         assert len(list(first)) == len(list(second)) == 18
-        assert (threadpool_info(), gc.get_threshold()) == before
+        assert (threadpool_info(), gc.get_threshold(), sys.getswitchinterval()) == before

@@ -20,7 +20,9 @@ from polyseme.text.tokens import spelling as spelling_of
 
 WORDNET_NAME = "wordnet-3.0.sqlite"
 
+# With auto_vacuum, SQLite finds a place in a blob without reading all the pages before it.
 _SCHEMA = """
+PRAGMA auto_vacuum = FULL;
 CREATE TABLE synsets (row INTEGER PRIMARY KEY, name TEXT, pos INT, offset INT, supersense TEXT,
                       definition TEXT, examples TEXT, words TEXT, relations TEXT);
 CREATE TABLE senses (key TEXT PRIMARY KEY, spelling TEXT, row INT, relations TEXT) WITHOUT ROWID;

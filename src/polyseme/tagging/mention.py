@@ -48,7 +48,7 @@ class Mention:
 
     @candidates.setter
     def candidates(self, best: Sequence[Candidate]) -> None:
-        self.listed: Sequence[Sense] = [sense for sense, _ in best]
+        self.listed: Sequence[Sense] = tuple([sense for sense, _ in best])
         self.ranked = b"".join([RANKED.pack(at, p) for at, (_, p) in enumerate(best)])
 
     def __repr__(self) -> str:

@@ -110,7 +110,9 @@ class Tagger:
 
     def read(self, documents: Texts) -> Iterator[tuple[Document, Iterator[Reading]]]:
         """Like `stream`, a passage at a time, with the encoder's vectors."""
-        results = results_of(map(self._work, self._jobs(documents)), self.threads)
+        # Beside a model that takes batches, this thread has enough to do for a core of its own.
+        is_busy = self.threads == 1 or batch_tokens(self.method) > 0
+        results = results_of(map(self._work, self._jobs(documents)), self.threads - is_busy)
         done = chain.from_iterable(results)
         for first in done:
             readings = _readings(chain([first], done))

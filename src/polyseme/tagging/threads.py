@@ -2,18 +2,22 @@
 
 import gc
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, _GeneratorContextManager, contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from polyseme.methods.work import Work
+
+if TYPE_CHECKING:
+    from contextlib import _GeneratorContextManager as Held
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,7 +25,8 @@ Result = TypeVar("Result")
 # Beyond this, the Python around the model is what limits speed.
 _MOST_THREADS = 8
 
-_YOUNG_OBJECTS = 100_000
+_YOUNG_OBJECTS = 100_000  # between two runs of the cycle collector
+_TURN = 0.0003  # seconds for which a thread may keep the GIL from another
 
 
 def usable_cores() -> int:
@@ -34,14 +39,21 @@ def ordered_map(
 ) -> Iterator[Result]:
     """`map` on threads, reading only a few items ahead. An error in `items` is raised in its
     turn, after the results before it."""
-    with one_blas_thread(), _rare_collections():
-        yield from map(work, items) if threads == 1 else _pooled(work, iter(items), threads)
+    return _mapped(work, items, threads if threads > 1 else 0)
 
 
-def results_of(works: Iterable[Work[Result]], threads: int) -> Iterator[Result]:
-    """The result of each work in order, with only its heavy part done on other threads."""
-    for work, done in ordered_map(lambda work: (work, work.heavy()), works, threads):
+def results_of(works: Iterable[Work[Result]], helpers: int) -> Iterator[Result]:
+    """The result of each work in order, with its heavy part done on one of `helpers` other
+    threads, if there are any."""
+    for work, done in _mapped(lambda work: (work, work.heavy()), works, helpers):
         yield work.finish(done)
+
+
+def _mapped(
+    work: Callable[[Item], Result], items: Iterable[Item], helpers: int
+) -> Iterator[Result]:
+    with one_blas_thread(), _tuned_interpreter():
+        yield from _pooled(work, iter(items), helpers) if helpers else map(work, items)
 
 
 def _pooled(
@@ -65,7 +77,7 @@ def _pooled(
         pool.shutdown(cancel_futures=True)
 
 
-def _shared(setting: Callable[[], Iterator[None]]) -> Callable[[], _GeneratorContextManager[None]]:
+def _shared(setting: Callable[[], Iterator[None]]) -> "Callable[[], Held[None]]":
     """A context manager for a setting of the whole process, which its first holder makes and
     its last one undoes."""
     lock, undo, holders = threading.RLock(), ExitStack(), 0
@@ -97,12 +109,15 @@ def one_blas_thread() -> Iterator[None]:
 
 
 @_shared
-def _rare_collections() -> Iterator[None]:
-    """Results hold no cycles, and at Python's own rate its collector takes a third of a run."""
-    young, *older = gc.get_threshold()
+def _tuned_interpreter() -> Iterator[None]:
+    """Results hold no cycles, and at Python's own rate the collector takes a third of a run. At
+    its own 5 ms a turn, the model's threads wait for the GIL while cores stand idle."""
+    (young, *older), turn = gc.get_threshold(), sys.getswitchinterval()
     gc.set_threshold(young and max(young, _YOUNG_OBJECTS))
+    sys.setswitchinterval(min(turn, _TURN))
     yield
     gc.set_threshold(young, *older)
+    sys.setswitchinterval(turn)
 
 
 @cache

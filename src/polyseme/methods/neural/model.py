@@ -22,7 +22,7 @@ from polyseme.methods.work import Work
 from polyseme.text.passages import Passage
 
 SECOND = "second"  # the folder of a second network, which only `large` has
-_BATCH_TOKENS = 1000
+_BATCH_TOKENS = 1500
 _SHARES = 0.25, 0.75  # of the first head's log-odds and the second's
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # `map`, or one on threads
