@@ -50,11 +50,6 @@ class Encoding:
         vectors[long] = sums / sizes.astype(np.float32)[:, None, None]
         return vectors
 
-    def mean(self, first: int, end: int) -> Floats:
-        """The mean of the last layer over the tokens from `first` up to `end`."""
-        rows = self.states[self.bounds[first] : self.bounds[end], -1]
-        return np.asarray(np.add.reduce(rows) / len(rows))
-
     def apart(self, first_tokens: Sequence[int]) -> list["Encoding"]:
         """Where it is of several passages, each one's own encoding."""
         edges = passage_edges(self.bounds, first_tokens).tolist()
