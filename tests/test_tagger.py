@@ -170,6 +170,8 @@ def test_passages_hold_every_letter_once(text):
         ("The meeting took place on Monday.", "place", "take_place"),
         ("She looked the word up.", "looked", "look_up"),
         ("We flew to Paris.", "Paris", "paris"),
+        ("The speaker quoted Abraham Lincoln.", "Lincoln", "abraham_lincoln"),
+        ("The probe was built for NASA last year.", "NASA", "nasa"),
         ("We lent the ladder to Jack last week.", "Jack", None),
         ("Prices may rise next year.", "may", None),
     ],

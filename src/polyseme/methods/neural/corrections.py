@@ -1,5 +1,6 @@
 """Corrections to the head's scores, for what its training data teaches wrongly."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, compress
 
@@ -7,9 +8,11 @@ import numpy as np
 
 from polyseme.encoder.groups import Groups
 from polyseme.lexicon.function_words import DETERMINERS, PRONOUNS
+from polyseme.lexicon.sense import Sense
 from polyseme.methods.batch import Batch
 from polyseme.methods.method import Floats, Scores
-from polyseme.text.passages import Passage
+from polyseme.methods.neural.features import shapes
+from polyseme.text.passages import Case, Passage
 
 # The shortest texts in training are WordNet's examples, in which rare senses are as common as
 # any, so the head takes shortness itself for a sign of one.
@@ -17,6 +20,11 @@ _LONGEST_FRAGMENT = 24  # tokens
 _WORDS_FOR_HALF_TRUST = 1
 # SemCor often tags only the verb of a split phrasal verb, as in "called him back".
 _SPLIT_VERB_LOG_ODDS = 2
+# SemCor gives most names no sense, even those that WordNet lists. For a surname that is right;
+# for "Abraham Lincoln" or "NASA" it is not.
+_FULL_NAME_LOG_ODDS, _ACRONYM_LOG_ODDS = 4.5, 3
+# A multiword that is wrongly joined costs each of its words a sense.
+_APART_LOG_ODDS = 1
 
 
 def corrected(batch: Batch, scores: Scores) -> Scores:
@@ -25,10 +33,23 @@ def corrected(batch: Batch, scores: Scores) -> Scores:
         passage, tokens = batch.passages[batch.by_passage.owners[at]], batch.targets[at].tokens
         if _ends_its_clause(passage.words, tokens[0], tokens[-1]):
             scores.skip[at] -= _SPLIT_VERB_LOG_ODDS
+    kinds, cases = np.divmod(shapes(batch), len(Case))
+    is_joined = kinds == 1
+    scores.skip[is_joined] += _APART_LOG_ODDS
+    for at in np.flatnonzero((is_joined & (cases != Case.LOWER)) | (cases == Case.UPPER)).tolist():
+        log_odds = _name_log_odds(batch.listed[at], is_joined[at])
+        scores.none[at] -= log_odds
+        scores.skip[at] -= log_odds * is_joined[at]
     trust = list(map(_trust, batch.passages))
     if min(trust) == 1:
         return scores
     return replace(scores, senses=_tempered(batch, scores.senses, np.array(trust)))
+
+
+def _name_log_odds(senses: Sequence[Sense], is_multiword: bool) -> float:
+    if not senses or not senses[0].word[0].isupper():
+        return 0
+    return _FULL_NAME_LOG_ODDS if is_multiword else _ACRONYM_LOG_ODDS * senses[0].word.isupper()
 
 
 def _ends_its_clause(words: list[str], verb: int, particle: int) -> bool:
