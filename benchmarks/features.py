@@ -38,6 +38,8 @@ SIZES = {
 }
 INTERFACES = list(FEATURES["tag"])
 READ_EVERY_WORD = "tag", "glossary", "index"
+# On ten books, these would take over a minute to say what the rows beside them say.
+BRIEF = {("glossary", "HTTP"), ("glossary", "spaCy"), ("glossary", "Ray"), ("choose", "Ray")}
 GLOSSARY_WORDS = (
     "time man day house hand eye head room friend family letter heart mind place word way world "
     "life night door face voice bank sea ship"
@@ -76,20 +78,23 @@ def prepare(feature: str, inputs: Inputs, model: str) -> None:
 
 
 def row(
-    feature: str, interface: str, work: Path, words: int, options: argparse.Namespace
+    feature: str, interface: str, work: Path, words: dict[str, int], options: argparse.Namespace
 ) -> list[str]:
-    """A process of its own goes through the sizes, of which the last has so many `words`."""
-    for size in options.sizes:
+    """A process of its own goes through the sizes, which have so many `words`."""
+    is_brief = (feature, interface) in BRIEF and not options.all
+    sizes = [s for s in options.sizes if not (is_brief and s == "ten-books")] or options.sizes
+    for size in sizes:
         prepare(feature, Inputs(work / size), options.model)
-    command = [sys.executable, SCRIPT, feature, interface, options.model, work, *options.sizes]
+    command = [sys.executable, SCRIPT, feature, interface, options.model, work, *sizes]
     try:
         peak = measure(command, work / "times.json").peak_mb
     except CommandFailed as error:
         print(error, file=sys.stderr)
         return [feature, interface, *["failed"] * len(options.sizes), "", ""]
     times = [both[options.cpu] for both in json.loads((work / "times.json").read_text())]
-    speed = f"{round(words / times[-1], -2):,.0f}" * (feature in READ_EVERY_WORD)
-    return [feature, interface, *map(shown, times), speed, f"{peak:,.0f}"]
+    cells = [*map(shown, times), ""][: len(options.sizes)]
+    speed = f"{round(words[sizes[-1]] / times[-1], -2):,.0f}" * (feature in READ_EVERY_WORD)
+    return [feature, interface, *cells, speed, f"{peak:,.0f}"]
 
 
 def shown(seconds: float) -> str:
@@ -106,6 +111,7 @@ def parse_options() -> argparse.Namespace:
     add("--features", nargs="+", choices=FEATURES, default=list(FEATURES))
     add("--interfaces", nargs="+", choices=INTERFACES, default=INTERFACES)
     add("--scale", type=float, default=1, help="times the usual words in the books")
+    add("--all", action="store_true", help="run every row on ten books")
     add("--cpu", action="store_true", help="give all processes' CPU time, and not the clock's")
     add("--write", action="store_true", help="put the table in docs/speed.md")
     options = parser.parse_args()
@@ -114,18 +120,19 @@ def parse_options() -> argparse.Namespace:
 
 
 def main() -> None:
-    options, rows, header = parse_options(), [], ["feature", "through"]
+    options, rows, words = parse_options(), [], {}
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         write_glossary(work / "glossary.csv")
         for size in options.sizes:
             write_inputs(Inputs(work / size), texts := SIZES[size](options.scale))
-            header.append(f"{count_words(texts):,} words")
+            words[size] = count_words(texts)
         for feature in options.features:
             for interface in filter(options.interfaces.__contains__, FEATURES[feature]):
-                rows.append(row(feature, interface, work, count_words(texts), options))
+                rows.append(row(feature, interface, work, words, options))
                 print(*filter(None, rows[-1]), sep="; ", file=sys.stderr)
     clock = "CPU time" if options.cpu else "Time by the clock"
+    header = ["feature", "through", *(f"{count:,} words" for count in words.values())]
     table = markdown_table([*header, "words a second", "peak MB"], rows)
     print(report := f"{clock}, with `{options.model}`, on {hardware()}.\n\n{table}")
     if options.write:
