@@ -11,6 +11,7 @@ NEEDED = [
     "polyseme/lexicon/wordnet-3.0.sqlite",
     "polyseme/lexicon/wordnet-3.0.LICENSE",
     "polyseme/methods/neural/gathering.onnx",
+    "polyseme/models/fast/encoder.onnx",
     "polyseme/models/base/model.json",
     "polyseme/models/base/encoder.onnx",
     "polyseme/models/large/adapters.npz",

@@ -1,6 +1,6 @@
 """Accuracy, speed and memory of the default induction method.
 
-    python benchmarks/induction.py DATA [--parts coarsewsd semeval speed]
+    python benchmarks/induction.py DATA [--parts coarsewsd semeval speed] [--model NAME]
 
 DATA holds senses/coarsewsd-10 and induction/semeval2010. Timings need a quiet machine.
 """
@@ -28,7 +28,7 @@ import sys
 from polyseme.tagging.models import load_model
 from polyseme.tagging.threads import ordered_map, usable_cores
 from polyseme.text.passages import passages
-encode = load_model("base").encoder.encode
+encode = load_model(sys.argv[2]).encoder.encode
 with open(sys.argv[1], encoding="utf-8") as texts:
     every = (passage for text in texts for passage in passages(text))
     for _ in ordered_map(encode, every, usable_cores()):
@@ -36,8 +36,10 @@ with open(sys.argv[1], encoding="utf-8") as texts:
 """
 
 
-def accuracy(documents: list[Document], threads: int | None, by_word: bool) -> Iterator[list[str]]:
-    words = induction.labelled_words(documents, threads=threads)
+def accuracy(
+    documents: list[Document], model: str, threads: int | None, by_word: bool
+) -> Iterator[list[str]]:
+    words = induction.labelled_words(documents, model=model, threads=threads)
     inducer = load_inducer(DEFAULT_INDUCER)
     ours, told = [], []
     for word in words:
@@ -57,7 +59,7 @@ def cells(name: str, result: induction.Result) -> list[str]:
     return [name, *(f"{figure:.1f}" for figure in figures), f"{result.adjusted_rand:z.3f}"]
 
 
-def speed(data: Path, count: int) -> Iterator[list[str]]:
+def speed(data: Path, model: str, count: int) -> Iterator[list[str]]:
     """On sentences that have "pitcher" once. No word has enough, so they are repeated."""
     paths = sorted((data / "senses/coarsewsd-10/pitcher").glob("*.data.txt"))
     texts = (d.text for path in paths for d in induction.read_induction_corpus(path))
@@ -65,8 +67,9 @@ def speed(data: Path, count: int) -> Iterator[list[str]]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "sentences.txt")
         path.write_text("".join(f"{text}\n" for text in islice(cycle(once), count)), "utf-8")
-        encoding = measure([sys.executable, "-c", ENCODE, path])
-        inducing = measure([*POLYSEME, "induce", "pitcher", path, "--input-format", "lines"])
+        encoding = measure([sys.executable, "-c", ENCODE, path, model])
+        asked = "induce", "pitcher", path, "--input-format", "lines", "--model", model
+        inducing = measure([*POLYSEME, *asked])
     for name, usage in ("encoding", encoding), ("inducing", inducing):
         yield [name, f"{usage.seconds:.1f}", f"{usage.cpu_seconds:.1f}", f"{usage.peak_mb:.0f}"]
     yield ["ratio", *(f"{a / b:.2f}" for a, b in zip(inducing, encoding, strict=True))]
@@ -80,6 +83,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--occurrences", type=int, default=10_000, help="for speed")
     parser.add_argument("--threads", type=int, help="for accuracy")
+    parser.add_argument("--model", default="base", help="a name or a folder")
     options = parser.parse_args()
     print(hardware())
     corpora = {
@@ -89,10 +93,11 @@ def main() -> None:
     for part in options.parts:
         if part == "speed":
             header = f"{options.occurrences:,} occurrences", "seconds", "CPU seconds", "peak MB"
-            table = markdown_table(header, list(speed(options.data, options.occurrences)))
+            timed = speed(options.data, options.model, options.occurrences)
+            table = markdown_table(header, list(timed))
         else:
             documents = [d for path in corpora[part] for d in induction.read_induction_corpus(path)]
-            scored = accuracy(documents, options.threads, by_word=part == "coarsewsd")
+            scored = accuracy(documents, options.model, options.threads, part == "coarsewsd")
             table = markdown_table((part, *MEASURES), list(scored))
         print(f"\n{table}", flush=True)
 

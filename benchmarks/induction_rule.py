@@ -1,9 +1,10 @@
 """Fit the rule by which `polyseme induce` merges groups, for polyseme/induction/uses.py.
 
-    python benchmarks/induction_rule.py DATA NLTK_DATA [--cache FOLDER]
+    python benchmarks/induction_rule.py DATA NLTK_DATA [--model NAME] [--write] [--every N]
 
 Each word is merged by the rule so far, and the weights are moved so that merging would stop where
-the adjusted Rand index is highest. Each Wikipedia word is then scored by a rule fitted without it.
+the adjusted Rand index is highest. With --left-out, each Wikipedia word is then scored by a rule
+fitted without it.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from induction_words import SENSEVAL, masc, senseval, unlabelled_sets, wikipedia
 from merging_rule import Word, mean_scores
+from model_settings import add_model_options, weights_key, write_section
 from plumbing import DEFAULT_CACHE, markdown_table
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -21,7 +23,8 @@ from polyseme import Document
 from polyseme.evaluation.clusters import agreement
 from polyseme.evaluation.induction import labelled_words
 from polyseme.induction.merging import Rule, merges
-from polyseme.induction.uses import RULE
+from polyseme.induction.uses import RULE, rule_for
+from polyseme.tagging.models import load_model
 
 WEIGHTS = {
     "MASC": 0.7,
@@ -43,9 +46,9 @@ SOFTNESS = 0.1  # how far from 0 a score leaves the stop in doubt
 PULL = 0.0002  # towards START
 
 
-def encoded(documents: list[Document], cache: Path) -> Iterator[Word]:
+def encoded(documents: list[Document], model: str, cache: Path, every: int = 1) -> Iterator[Word]:
     cache.mkdir(parents=True, exist_ok=True)
-    for word in labelled_words(documents, threads=1):
+    for word in labelled_words(documents, model=model, threads=1)[::every]:
         path = cache / f"{word.name}.npz"
         if not path.exists():
             np.savez(path, *word.sample.uses().views)
@@ -53,7 +56,16 @@ def encoded(documents: list[Document], cache: Path) -> Iterator[Word]:
             yield Word(np.unique(word.senses, return_inverse=True)[1], list(views.values()))
 
 
-def word_sets(data: Path, nltk_data: Path, cache: Path) -> dict[str, list[Word]]:
+def encoded_corpora(options: argparse.Namespace) -> dict[str, list[Word]]:
+    data, model = options.data, options.model
+    cache = options.cache / weights_key(model)
+    corpora = {"MASC": masc(data), **unlabelled_sets(data, options.nltk_data)}
+    corpora |= {name: senseval(data, name) for name in SENSEVAL}
+    words = {n: list(encoded(own, model, cache / n, options.every)) for n, own in corpora.items()}
+    return words | {n: list(encoded(own, model, cache / "wikipedia")) for n, own in wikipedia(data)}
+
+
+def word_sets(words: dict[str, list[Word]]) -> dict[str, list[Word]]:
     chance = np.random.default_rng(0)
 
     def some(word: Word, counts: list[int]) -> Word:
@@ -67,9 +79,6 @@ def word_sets(data: Path, nltk_data: Path, cache: Path) -> dict[str, list[Word]]
     def commonest(word: Word) -> Word:
         return word.take(word.senses == np.bincount(word.senses).argmax())
 
-    corpora = {"MASC": masc(data), **unlabelled_sets(data, nltk_data)}
-    corpora |= {name: senseval(data, name) for name in SENSEVAL}
-    words = {name: list(encoded(documents, cache / name)) for name, documents in corpora.items()}
     sets = {
         "MASC": [word for word in words["MASC"] if word.senses.any()],
         "Senseval": [word for name in SENSEVAL for word in words[name] if word.senses.any()],
@@ -79,8 +88,8 @@ def word_sets(data: Path, nltk_data: Path, cache: Path) -> dict[str, list[Word]]
         "one sense of several": list(map(commonest, words["homonyms"])),
         "plain": [some(word, [20, 60, 160]) for word in words["plain"] * 2],
     }
-    for name, documents in wikipedia(data):
-        (word,) = encoded(documents, cache / "wikipedia")
+    for name in sorted(words.keys() - sets.keys() - SENSEVAL.keys()):
+        (word,) = words[name]
         counts = (min(int(part * len(word.senses)), most) for part, most in WIKIPEDIA_SAMPLES)
         sets[name] = [some(word, [count]) for count in counts]
     return sets
@@ -124,6 +133,11 @@ def fit(sets: dict[str, list[Word]]) -> Rule:
     return rule
 
 
+def left_out(sets: dict[str, list[Word]], name: str) -> str:
+    others = {other: sets[other] for other in sets if other != name}
+    return "" if name in WEIGHTS else next(mean_scores({name: sets[name]}, fit(others)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -131,18 +145,20 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("nltk_data", type=Path)
     parser.add_argument("--cache", type=Path, default=DEFAULT_CACHE / "induction")
+    parser.add_argument("--every", type=int, default=1, help="of the other words, take each Nth")
+    parser.add_argument("--left-out", action="store_true")
+    add_model_options(parser)
     options = parser.parse_args()
-    sets = word_sets(options.data, options.nltk_data, options.cache)
+    sets = word_sets(encoded_corpora(options))
     rule = fit(sets)
     print(rule, end="\n\n", flush=True)
-    rows = []
-    for (name, words), score in zip(sets.items(), mean_scores(sets, rule), strict=True):
-        others = {other: sets[other] for other in sets if other != name}
-        left_out = [""] if name in WEIGHTS else mean_scores({name: words}, fit(others))
-        rows.append([name, score, *left_out])
-    means = np.mean([list(map(float, row[1:])) for row in rows if row[2]], axis=0)
-    rows.append(["mean of Wikipedia's", *(f"{mean:.2f}" for mean in means)])
-    print(markdown_table(["words", "ARI", "left out"], rows))
+    rules = {"in use": rule_for(load_model(options.model)), "fitted": rule}
+    rows = {name: list(mean_scores(sets, each)) for name, each in rules.items()}
+    if options.left_out:
+        rows["left out"] = [left_out(sets, name) for name in sets]
+    print(markdown_table(["ARI", *sets], [[name, *scores] for name, scores in rows.items()]))
+    if options.write:
+        write_section(options.model, "induce", rule._asdict())
 
 
 if __name__ == "__main__":

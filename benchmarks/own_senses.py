@@ -1,9 +1,9 @@
 """Accuracy and speed with a user's own senses: glossaries, and `polyseme train`.
 
-    python benchmarks/own_senses.py DATA [--parts coarsewsd samples names speed]
+    python benchmarks/own_senses.py DATA [--parts coarsewsd samples names speed] [--model NAME]
 
 DATA holds senses/coarsewsd-10, senses/hard-interest-line-serve, induction/ambient and, as text to
-time, retrieval/scifact. On one core the parts take about 4, 1, 0.5 and 2 minutes.
+time, retrieval/scifact. With `base`, on one core, the parts take about 3, 1, 0.5 and 2 minutes.
 """
 
 import argparse
@@ -23,11 +23,13 @@ from plumbing import hardware, markdown_table
 
 from polyseme import Document, Tagger
 from polyseme.corpora.labelled import read_labelled
-from polyseme.encoder.encoder import Encoder
 from polyseme.evaluation.answers import answer
 from polyseme.evaluation.senses import calibration_error
 from polyseme.lexicon.examples import locate
 from polyseme.lexicon.glossary import Entry, Glossary
+from polyseme.methods.method import Scores
+from polyseme.methods.neural.model import NeuralModel
+from polyseme.methods.work import Work
 from polyseme.tagging.training import train
 
 DEFINITIONS = Path(__file__).with_name("own_senses_definitions.csv")
@@ -37,18 +39,23 @@ LEFT_OUT = "a definition and three examples, without the rarest sense"
 
 
 @contextmanager
-def encoding_once() -> Iterator[None]:
-    """Many taggers read the same sentences with the same encoder."""
-    encode, known = Encoder.encode, {}
+def reading_once() -> Iterator[None]:
+    """Many taggers ask the same model about the same sentences."""
+    work, known = NeuralModel.work, {}
 
-    def remembering(encoder, passage):
-        if len(known) > 2 * REMEMBERED:
-            known.clear()
-        if (words := tuple(passage.words)) not in known:
-            known[words] = encode(encoder, passage)
-        return known[words]
+    def remembering(model, batch):
+        asked = tuple(
+            (passage.text, passage.end, *((t.tokens, t.candidates.senses) for t in targets))
+            for passage, targets in batch.questions
+        )
+        if asked not in known:
+            known[asked] = list(map(with_its_vectors, work(model, batch).result()))
+        return Work(lambda: known[asked], list)
 
-    with patch.object(Encoder, "encode", remembering):
+    def with_its_vectors(scores: Scores) -> Scores:
+        return replace(scores, vectors=scores.vectors(range(len(scores.none))).__getitem__)
+
+    with patch.object(NeuralModel, "work", remembering):
         yield
 
 
@@ -67,8 +74,9 @@ def marked(document: Document) -> str:
     return f"{text[: span.start]}[{text[span.start : span.end]}]{text[span.end :]}"
 
 
-def taggers(base, word: str, definitions: dict[str, str], examples: list[Document]):
+def taggers(model: str, word: str, definitions: dict[str, str], examples: list[Document]):
     """Each setting's name, with a tagger for each draw of examples."""
+    base = Tagger(model).method
     by_sense = {name: [d for d in examples if label(d) == name] for name in definitions}
     rarest = min(by_sense, key=lambda name: len(by_sense[name]))
 
@@ -81,7 +89,7 @@ def taggers(base, word: str, definitions: dict[str, str], examples: list[Documen
         return Tagger(base, Glossary(replace(e, share=share) for e in entries[::step]), threads=1)
 
     def trained(corpus) -> Tagger:
-        return Tagger(train(corpus, folds=0, threads=1).model, threads=1)
+        return Tagger(train(corpus, model=model, folds=0, threads=1).model, threads=1)
 
     yield "a definition", glossed({}, True)
     for draw in range(DRAWS):
@@ -96,8 +104,8 @@ def taggers(base, word: str, definitions: dict[str, str], examples: list[Documen
     yield "all training data, by `train`", trained(examples)
 
 
-def coarsewsd(data: Path) -> str:
-    base, glossary = Tagger().method, Glossary.load(DEFINITIONS)
+def coarsewsd(data: Path, model: str) -> str:
+    glossary = Glossary.load(DEFINITIONS)
     outcomes = defaultdict(lambda: defaultdict(list))  # by setting and word
     for word in dict.fromkeys(entry.word for entry in glossary):
         # Numbers for names, so that a sense's name tells nothing.
@@ -108,18 +116,18 @@ def coarsewsd(data: Path) -> str:
             [relabelled(d, names) for d in read_labelled(folder / f"{split}.data.txt")]
             for split in ("train", "test")
         )
-        settings = list(taggers(base, word, {names[e.sense]: e.definition for e in own}, examples))
-        with encoding_once():
-            for start in range(0, len(tests), REMEMBERED):
-                some = tests[start : start + REMEMBERED]
-                for setting, tagger in settings:
-                    listed = {s.key for s in tagger.inventory.entries(word)}
-                    for document, (senses, confidence) in zip(
-                        some, answer(tagger, some), strict=True
-                    ):
-                        name = setting if label(document) in listed else "... on that sense"
-                        outcome = senses == (label(document),), not senses, confidence
-                        outcomes[name][word].append(outcome)
+        definitions = {names[entry.sense]: entry.definition for entry in own}
+        settings = list(taggers(model, word, definitions, examples))
+        for start in range(0, len(tests), REMEMBERED):
+            some = tests[start : start + REMEMBERED]
+            with reading_once():
+                answers = [list(answer(tagger, some)) for _, tagger in settings]
+            for (setting, tagger), given in zip(settings, answers, strict=True):
+                listed = {s.key for s in tagger.inventory.entries(word)}
+                for document, (senses, confidence) in zip(some, given, strict=True):
+                    name = setting if label(document) in listed else "... on that sense"
+                    outcome = senses == (label(document),), not senses, confidence
+                    outcomes[name][word].append(outcome)
     return summary(outcomes)
 
 
@@ -136,11 +144,11 @@ def summary(outcomes) -> str:
     return markdown_table(["given", "accuracy", "no sense", "worst", "calibration error"], rows)
 
 
-def samples(data: Path) -> str:
+def samples(data: Path, model: str) -> str:
     rows, scores = [], []
     for file in sorted((data / "senses" / "hard-interest-line-serve").glob("*.pos")):
         start = time.process_time()
-        (word,) = train(file, threads=1).words
+        (word,) = train(file, model=model, threads=1).words
         scores.append(word.trained)
         shares = (f"{100 * share:.1f}" for share in (word.commonest, word.trained))
         rows.append(
@@ -150,7 +158,7 @@ def samples(data: Path) -> str:
     return markdown_table(["word", "examples", "commonest", "trained", "CPU seconds"], rows)
 
 
-def names(data: Path) -> str:
+def names(data: Path, model: str) -> str:
     """AMBIENT's search results, with the descriptions of the subtopics that occur as a glossary."""
 
     def table(name: str) -> list[list[str]]:
@@ -162,7 +170,7 @@ def names(data: Path) -> str:
     right = defaultdict(list)
     for subtopic, id in table("STRel.txt"):
         right[id].append(subtopic)
-    base, outcomes = Tagger().method, {}
+    base, outcomes = Tagger(model).method, {}
     for topic, word in table("topics.txt"):
         found = {id: locate(word, texts[id]) for id in right if id.startswith(f"{topic}.")}
         found = {id: place for id, place in found.items() if place}
@@ -186,10 +194,11 @@ def main() -> None:
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--model", default="base", help="a name or a folder")
     options = parser.parse_args()
     print(hardware())
     for part in options.parts:
-        print(f"\n{part}\n\n{PARTS[part](options.data)}", flush=True)
+        print(f"\n{part}\n\n{PARTS[part](options.data, options.model)}", flush=True)
 
 
 if __name__ == "__main__":

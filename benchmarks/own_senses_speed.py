@@ -42,16 +42,16 @@ def timed(function, *arguments, **options):
     return function(*arguments, **options), time.process_time() - start
 
 
-def speed(data: Path) -> str:
+def speed(data: Path, model: str) -> str:
     """The two taggers take turns, so that a busy machine slows both alike."""
     documents = list(islice(read_documents([data / "retrieval/scifact/corpus.jsonl"]), DOCUMENTS))
     rows = []
     for name, glossary in glossaries().items():
         with TemporaryDirectory() as folder, patch.dict(os.environ, XDG_CACHE_HOME=folder):
             glossary.save(file := Path(folder, "glossary.csv"))
-            _, first = timed(Tagger, "base", file, threads=1)
-            plain, plain_load = timed(Tagger, "base", threads=1)
-            glossed, load = timed(Tagger, "base", file, threads=1)
+            _, first = timed(Tagger, model, file, threads=1)
+            plain, plain_load = timed(Tagger, model, threads=1)
+            glossed, load = timed(Tagger, model, file, threads=1)
         seconds, own, total = {plain: 0.0, glossed: 0.0}, 0, 0
         for number, document in enumerate(documents):
             for tagger in (plain, glossed) if number % 2 else (glossed, plain):

@@ -1,27 +1,29 @@
 """Fit the rule by which `polyseme meanings` merges groups, for polyseme/search/grouping.py.
 
-    python benchmarks/search_meanings.py DATA
+    python benchmarks/search_meanings.py DATA [--model NAME] [--write]
 
 It learns from short stretches of senses/coarsewsd-10's training half, and from words with one
 meaning in the development collections. Some stretches get one name in place of their own word,
 which makes a name with many meanings. So do short texts with one name as their title, which
 hold such a stretch, or list what is relevant to some query of dbpedia_titles. AMBIENT is not used.
-The bias in use is the fourth row's.
+The fitted bias is moved by LENIENCE.
 """
 
 import random
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from merging_rule import Word, fit, mean_scores
+from model_settings import add_model_options, weights_key, write_section
 from plumbing import markdown_table
 from search import common_options
 
 from polyseme import Document, Index
 from polyseme.corpora.judgments import read_judgments
-from polyseme.search.grouping import RULE
+from polyseme.search.engine import searched_text
 from polyseme.text.readers import read_documents
 
 NAME, HEADING, TITLES = "orion", "trafalgar", ["atlas", "valhalla", "nautilus", "kilimanjaro"]
@@ -31,6 +33,8 @@ PLAIN = {
     "cacm": "compiler algorithm storage polynomial user",
     "npl": "transistor ionosphere amplifier antenna voltage",
 }
+MOST_PLAIN = 150
+LENIENCE = 0.9  # so that a word with one meaning is seldom split
 FEW_LARGE, FEW_SMALL = [50, 25, 15, 10], [6, 4, 3]
 MANY = [30, 18, 12, 8, 6, 4, 3, 2, 2, 1, 1, 1, 1, 1]
 
@@ -65,6 +69,12 @@ def listings(folder: Path) -> Iterator[Document]:
                 yield Document(f"{title} {topic} {number}", text, f"{title.title()} - {first}")
 
 
+def plain_uses(folder: Path, word: str) -> Iterator[Document]:
+    having = (d for d in read_documents(folder / "corpus.jsonl") if word in d.text.lower().split())
+    for number, document in enumerate(islice(having, MOST_PLAIN)):
+        yield Document(f"{word} 0 {number}", searched_text(document))
+
+
 def labelled(index: Index, word: str) -> Word:
     grouping = index.view().grouping(word)
     ids = [id.split() for id in grouping.found.snapshot.ids(grouping.found.rows)]
@@ -73,12 +83,7 @@ def labelled(index: Index, word: str) -> Word:
     return Word(senses, grouping.views(places))
 
 
-def plain(index: Index, word: str) -> Word:
-    grouping = index.view().grouping(word)
-    return Word(np.zeros(len(grouping.found), int), grouping.views(np.arange(len(grouping.found))))
-
-
-def word_sets(data: Path, indexes: Path) -> dict[str, list[Word]]:
+def word_sets(data: Path, index: Index) -> dict[str, list[Word]]:
     chance = np.random.default_rng(0)
 
     def some(word: Word, sizes: list[int]) -> Word:
@@ -87,12 +92,13 @@ def word_sets(data: Path, indexes: Path) -> dict[str, list[Word]]:
         return word.take(np.concatenate(places))
 
     folders = sorted(path for path in (data / "senses/coarsewsd-10").iterdir() if path.is_dir())
-    index = Index(indexes / "meanings")
     index.add(document for folder in folders for document in stretches(folder))
     index.add(listings(data / "retrieval/dbpedia_titles"))
+    fields = [(data / "retrieval" / name, word) for name in PLAIN for word in PLAIN[name].split()]
+    index.add(document for field in fields for document in plain_uses(*field))
     titles, heading = [labelled(index, title) for title in TITLES], labelled(index, HEADING)
     words, name = [labelled(index, folder.name) for folder in folders], labelled(index, NAME)
-    plains = [plain(Index(indexes / c), word) for c in PLAIN for word in PLAIN[c].split()]
+    plains = [labelled(index, word) for _, word in fields]
     return {
         "large": [some(word, FEW_LARGE) for word in words * 3],
         "small": [some(word, FEW_SMALL) for word in words * 4],
@@ -100,17 +106,22 @@ def word_sets(data: Path, indexes: Path) -> dict[str, list[Word]]:
         "titles": [some(t, sizes) for t in titles for sizes in [*[MANY] * 10, FEW_SMALL, [30]]],
         "headings": [some(heading, sizes) for sizes in [MANY, MANY, FEW_LARGE] * 10],
         "one sense": [some(word, [size]) for word in words for size in (8, 40)],
-        "one field": [some(word, [size]) for word in plains for size in (10, 150)],
+        "one field": [some(word, [size]) for word in plains for size in (10, MOST_PLAIN)],
     }
 
 
 def main() -> None:
-    options = common_options(__doc__).parse_args()
-    sets = word_sets(options.data, options.indexes)
-    rule = fit(sets, RULE.mix)
-    biases = (rule.bias + shift for shift in (-0.5, 0, 0.5, 0.9, 1.3))
-    rows = [[f"{bias:.2f}", *mean_scores(sets, rule._replace(bias=bias))] for bias in biases]
-    print(rule, markdown_table(["bias", *sets], rows), sep="\n\n")
+    options = add_model_options(common_options(__doc__)).parse_args()
+    index = Index(options.indexes / weights_key(options.model) / "meanings", options.model)
+    sets, in_use = word_sets(options.data, index), index.view().grouping(NAME).rule
+    fitted = fit(sets, in_use.mix)
+    rule = fitted._replace(bias=round(fitted.bias + LENIENCE, 2))
+    rules = {"in use": in_use, "fitted": rule}
+    rules |= {f"{step:+}": rule._replace(bias=rule.bias + step) for step in (-0.4, 0.4)}
+    rows = [[name, *mean_scores(sets, each)] for name, each in rules.items()]
+    print(rule, markdown_table(["ARI", *sets], rows), sep="\n\n")
+    if options.write:
+        write_section(options.model, "meanings", rule._asdict())
 
 
 if __name__ == "__main__":

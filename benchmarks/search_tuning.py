@@ -1,6 +1,7 @@
 """Fit the weights of the rankers' parts, on the development collections alone.
 
     python benchmarks/search_tuning.py DATA [--rankers hybrid off uses] [--rounds 2]
+    python benchmarks/search_tuning.py DATA --rankers hybrid --model NAME [--write]
 
 `off` is the default ranker without senses and uses, and is fitted in just the same way. Each
 round runs the queries once, and then climbs a smooth form of MAP over BM25's MAP.
@@ -10,6 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from model_settings import add_model_options, weights_key, write_section
 from scipy.optimize import minimize
 from search import DEVELOPMENT, Collection, common_options
 
@@ -80,11 +82,12 @@ def fitted(table: Table, start: np.ndarray) -> tuple[np.ndarray, float]:
 
 
 def main() -> None:
-    parser = common_options(__doc__)
+    parser = add_model_options(common_options(__doc__))
     parser.add_argument("--rankers", nargs="+", choices=RANKERS, default=list(RANKERS))
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
-    collections = [Collection(name, options.data, options.indexes) for name in DEVELOPMENT]
+    indexes = options.indexes / weights_key(options.model)
+    collections = [Collection(name, options.data, indexes, options.model) for name in DEVELOPMENT]
     baselines = [
         score_run(run_queries(c.view, c.queries, "bm25", KEPT), c.judgments).means["map"]
         for c in collections
@@ -98,6 +101,8 @@ def main() -> None:
             values = np.maximum(values / values[list(weights).index(unit)], LEAST_WEIGHT)
             weights = dict(zip(weights, values.round(2).tolist(), strict=True))
             print(f"{name}: smooth ratio {ratio:.3f}: {weights}", flush=True)
+        if options.write and name == "hybrid":
+            write_section(options.model, name, weights)
 
 
 if __name__ == "__main__":

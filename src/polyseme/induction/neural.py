@@ -6,7 +6,6 @@ from scipy.special import softmax
 from polyseme.induction.clustering import centres
 from polyseme.induction.merging import merge_senses, nearness
 from polyseme.induction.method import Grouping, Sample
-from polyseme.induction.uses import RULE
 from polyseme.tagging.threads import one_blas_thread
 
 _SHARPNESS = 25  # at which confidence matched accuracy on development words
@@ -15,6 +14,6 @@ _SHARPNESS = 25  # at which confidence matched accuracy on development words
 @one_blas_thread()
 def cluster_uses(sample: Sample) -> Grouping:
     uses = sample.uses()
-    labels, vectors = merge_senses(uses.views, RULE, sample.senses), uses.vectors
+    labels, vectors = merge_senses(uses.views, uses.rule, sample.senses), uses.vectors
     shares = softmax(_SHARPNESS * nearness(vectors, centres(vectors, labels)), axis=1)
     return Grouping(labels, shares[np.arange(len(labels)), labels])

@@ -20,6 +20,7 @@ from polyseme.methods.batch import Batch
 from polyseme.methods.neural import uses as neural_uses
 from polyseme.methods.neural.model import NeuralModel
 from polyseme.methods.neural.network import Answer
+from polyseme.methods.neural.settings import section_of
 from polyseme.methods.neural.uses import unit
 from polyseme.methods.work import Work
 from polyseme.tagging.threads import results_of, usable_cores
@@ -47,17 +48,19 @@ class Views(NamedTuple):
 
 
 class Uses(NamedTuple):
-    """`senses` are the WordNet senses of any form that occurs, in the order of `views.shares`."""
+    """`senses` are the WordNet senses of any form that occurs, in the order of `views.shares`.
+    `rule` is the one for the model that read them."""
 
     views: Views
     senses: Sequence[Sense]
+    rule: Rule
 
     @property
     def vectors(self) -> Floats:
-        return mixed(self.views, RULE)
+        return mixed(self.views, self.rule)
 
     def take(self, places: Labels) -> "Uses":
-        return Uses(Views(*(view[places] for view in self.views)), self.senses)
+        return self._replace(views=Views(*(view[places] for view in self.views)))
 
     def nearest(self) -> Sense | None:
         """The WordNet sense that these uses have on the whole, if one fits."""
@@ -104,7 +107,12 @@ def compared(model: NeuralModel, uses: Sequence[Use]) -> Uses:
     topics = unit(np.array([use.topic for use in uses]))
     company = np.array([use.company for use in uses])
     shares, fits = softmax(scores, axis=1), np.sqrt(softmax(fits, axis=1))
-    return Uses(Views(shares, fits, unit(queries), topics, company), list(senses.values()))
+    views = Views(shares, fits, unit(queries), topics, company)
+    return Uses(views, list(senses.values()), rule_for(model))
+
+
+def rule_for(model: NeuralModel) -> Rule:
+    return RULE._replace(**section_of(model, "induce"))
 
 
 def _jobs(occurrences: Iterable[Occurrence], size: int) -> Iterator[list[list[Occurrence]]]:

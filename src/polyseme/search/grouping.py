@@ -8,15 +8,17 @@ from polyseme.encoder.encoder import Floats
 from polyseme.induction.clustering import by_size, centres
 from polyseme.induction.merging import Rule, merge_senses, mixed, nearness
 from polyseme.lexicon.forms import look_up
-from polyseme.lexicon.sense import Inventory, Sense
+from polyseme.lexicon.sense import Sense
+from polyseme.methods.neural.settings import section_of
 from polyseme.methods.neural.uses import unit
 from polyseme.search.columns import Array
 from polyseme.search.engine import LIKELY
 from polyseme.search.occurrences import Occurrences
 from polyseme.search.terms import sense_number
+from polyseme.tagging.tagger import Tagger
 
 MOST_CLUSTERED = 600  # the other occurrences join the nearest meaning
-# For `Grouping.views`, from benchmarks/search_meanings.py.
+# For the base model's `Grouping.views`, from benchmarks/search_meanings.py.
 RULE = Rule(
     mix=(0.3, 1, 2),
     between=(1.25, -16.83, 16.63),
@@ -34,9 +36,10 @@ class Grouping:
     index's glossary has the glossary's senses; any other is clustered. `alone` is the passage
     vector of the word by itself."""
 
-    def __init__(self, found: Occurrences, inventory: Inventory, alone: Floats) -> None:
+    def __init__(self, found: Occurrences, tagger: Tagger, alone: Floats) -> None:
         self.found, self._alone = found, alone
-        self.listed = look_up(inventory, found.word)
+        self.rule = RULE._replace(**section_of(tagger.method, "meanings"))
+        self.listed = look_up(tagger.inventory, found.word)
         self._is_defined = any(sense.in_glossary for sense in self.listed)
         self.labels = np.zeros(len(found), np.int64)
         self._margins = np.ones(len(found))
@@ -60,7 +63,7 @@ class Grouping:
 
     def vectors(self, places: Array) -> Floats:
         """The vectors by which these occurrences are compared."""
-        return mixed(self.views(places), RULE)
+        return mixed(self.views(places), self.rule)
 
     def sample(self, places: Array, most: int) -> Array:
         """Some of these occurrences: mostly the same ones as the collection grows."""
@@ -109,7 +112,7 @@ class Grouping:
     def _cluster(self) -> None:
         every = np.arange(len(self.found))
         sample = self.sample(every, MOST_CLUSTERED)
-        labels = merge_senses(self.views(sample), RULE)
+        labels = merge_senses(self.views(sample), self.rule)
         middles = centres(self.vectors(sample), labels)
         for places in np.array_split(every, -(-len(every) // _AT_ONCE)):
             near = nearness(self.vectors(places), middles)

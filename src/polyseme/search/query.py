@@ -11,6 +11,7 @@ import tantivy
 
 from polyseme.encoder.encoder import Floats
 from polyseme.errors import InputError
+from polyseme.methods.neural.settings import section_of
 from polyseme.methods.neural.uses import unit
 from polyseme.search import engine
 from polyseme.search.columns import Array
@@ -54,12 +55,14 @@ class Word(NamedTuple):
 class Query:
     """`vector` is the whole text's. `allowed` says for each document whether it is there and
     meets the `conditions`. `judged` is set once a user's feedback has refined the query, and
-    `relevant` then holds the rows of the documents that the user called so."""
+    `relevant` then holds the rows of the documents that the user called so. `weights` are those of
+    the default ranker that the index's model has of its own."""
 
     text: str
     words: tuple[Word, ...]
     vector: Floats
     allowed: Array
+    weights: Mapping[str, float]
     conditions: tuple[tantivy.Query, ...] = ()
     judged: bool = False
     relevant: tuple[int, ...] = ()
@@ -117,7 +120,8 @@ def read_query(snapshot: Snapshot, analyser: "Analyser", text: str) -> Query:
             is_name = not senses or passage.cases[at] in (Case.CAPITALISED, Case.UPPER)
             written = text[passage.starts[at] : passage.ends[at]]
             words[stem] = Word(written, stem, forms, 1.0, use, senses, is_name, None, strength)
-    query = Query(text, tuple(words.values()), unit(vector), snapshot.live)
+    weights = section_of(analyser.tagger.method, "hybrid")
+    query = Query(text, tuple(words.values()), unit(vector), snapshot.live, weights)
     # Stop words alone, as in "to be or not to be", can only be looked for as they stand.
     is_sentence = len(_QUOTED.sub(" ", text).split()) > SENTENCE_WORDS
     for phrase in _phrases(text) or ([] if words else [text]):

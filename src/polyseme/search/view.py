@@ -37,7 +37,7 @@ class View:
 
             found = Occurrences(snapshot, analyser.terms, word)
             alone = read_query(snapshot, analyser, found.word).vector
-            return Grouping(found, analyser.tagger.inventory, alone)
+            return Grouping(found, analyser.tagger, alone)
 
         self.grouping = grouping
 

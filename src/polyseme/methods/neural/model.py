@@ -17,6 +17,7 @@ from polyseme.methods.neural.corrections import corrected
 from polyseme.methods.neural.definitions import definition_passage, definition_vectors
 from polyseme.methods.neural.manifest import verify
 from polyseme.methods.neural.network import Answer, Network
+from polyseme.methods.neural.settings import read_settings
 from polyseme.methods.neural.uses import Columns
 from polyseme.methods.work import Work
 from polyseme.text.passages import Passage
@@ -34,6 +35,7 @@ class NeuralModel:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         files = verify(folder)
+        self.settings = read_settings(folder, files)
         folders = [folder, folder / SECOND] if f"{SECOND}/head.onnx" in files else [folder]
         self._networks = [Network(each, self._defined) for each in folders]
         self.encoder = self._networks[0].encoder

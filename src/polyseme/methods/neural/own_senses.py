@@ -23,10 +23,10 @@ from polyseme.text.passages import Case, Passage
 
 # Log-odds, before the context is seen, that a use has one of the glossary's senses: and not a
 # sense that it keeps; and not one that it leaves out, for a word with one sense or with several.
-AGAINST_KEPT, _LONE, _SEVERAL = 0.3, 1.0, 2.2
+AGAINST_KEPT, LONE, SEVERAL = 0.3, 1.0, 2.2
 _TERM = 1.5  # more for an abbreviation, a multiword, or a word with at most one other sense
 _ONLY_A_NAME, _ONE_EXAMPLE = 8.0, 2.0
-_ORDER = 0.7  # senses are listed commonest first
+ORDER = 0.7  # senses are listed commonest first
 _LEAST_SHARE = 0.02
 _WRONG_CAPITALS = 1.5
 # What becomes of a sense beneath the glossary.
@@ -155,7 +155,7 @@ def against_unlisted(candidates: Candidates, own: int) -> float:
     """The prior log-odds that a form has one of its `own` senses, and none that is left out."""
     assert candidates.beneath
     is_term = candidates.is_cased or " " in candidates.form or len(candidates.beneath.senses) < 2
-    return (_LONE if own == 1 else _SEVERAL) + _TERM * is_term
+    return (LONE if own == 1 else SEVERAL) + _TERM * is_term
 
 
 def _vagueness(entries: list[Entry]) -> float:
@@ -179,7 +179,7 @@ def log_shares(entries: Sequence[Entry], order: float = 0.0) -> list[float]:
 
 
 def _priors(entries: list[Entry]) -> tuple[list[float], ...]:
-    logs = log_shares(entries, _ORDER)
+    logs = log_shares(entries, ORDER)
     capitals = [entry.word[0].isupper() for entry in entries]
     if len(set(capitals)) == 1:
         return (logs,) * len(Case)

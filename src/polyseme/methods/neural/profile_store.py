@@ -17,7 +17,7 @@ from polyseme.methods.neural.model import Mapper, NeuralModel
 from polyseme.methods.neural.profiles import Profiler
 
 FEW_TEXTS = 100  # so many are encoded at once, and leave nothing in the cache
-_VERSION = 1  # of what a profile holds
+_VERSION = 2  # of what a profile holds
 _BATCH = 500
 
 

@@ -1,6 +1,7 @@
 """A user's sense as a profile: weights that say how well a use of the word fits it.
 
 The settings were chosen on coarsewsd-10's training half and on Senseval's lexical samples.
+benchmarks/own_senses_fit.py fits a `Scale` there.
 """
 
 import re
@@ -16,18 +17,27 @@ from polyseme.lexicon.glossary import Entry
 from polyseme.lexicon.wordnet import wordnet
 from polyseme.methods.neural.definitions import definition_passage
 from polyseme.methods.neural.model import NeuralModel
+from polyseme.methods.neural.settings import section_of
 from polyseme.methods.neural.uses import ONE, UNLISTED, Columns, unit
 from polyseme.text.documents import Span
 from polyseme.text.passages import passages
 
 MOST_EXAMPLES = 200
-_QUERY, _LEANING, _TOPIC = 9.6, 18.0, 8.4  # log-odds for each part's cosine
-_DEFINITION, _NAME = 2.0, 1.0  # what these are worth, in examples
-# A use is less like one example than like the mean of many, and less still like a definition.
-_HANDICAP = 3.0
-_SLOPE, _EVEN_FIT = 0.5, 29.4
+SLOPE = 0.5  # of the log-odds that a use has a sense at all, by its fit
+DEFINITION, _NAME = 2.0, 1.0  # what these are worth, in examples
 _NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 _EMPTY_NAMES = ("sense", "meaning", "class", "label", "other", "cluster", "group")
+
+
+class Scale(NamedTuple):
+    """How a use's fit to a sense is made from each part's cosine, in log-odds."""
+
+    query: float = 9.6
+    leaning: float = 18.0
+    topic: float = 8.4
+    # A use is less like one example than like the mean of many, and less still like a definition.
+    handicap: float = 3.0
+    even: float = 29.4  # is taken off, so that at 0 another meaning is just as likely
 
 
 class Description(NamedTuple):
@@ -37,22 +47,25 @@ class Description(NamedTuple):
     worth: float
 
 
-def profiles(columns: Columns, sums: Floats, examples: float | Floats, described: float) -> Floats:
+def profiles(
+    columns: Columns, scale: Scale, sums: Floats, examples: float | Floats, described: float
+) -> Floats:
     """A row for each of `sums`, which add up so many examples' vectors and a description that is
     worth so many. A use's fit is its dot product with a row, over the columns that rows have."""
     rows = np.zeros((len(sums), columns.topic.stop), np.float32)
-    for part, weight in zip(columns, (_QUERY, _LEANING, _TOPIC), strict=True):
+    for part, weight in zip(columns, (scale.query, scale.leaning, scale.topic), strict=True):
         rows[:, part] = weight * unit(sums[:, part])
     # Where either side has no listed senses to lean to, that counts as agreement.
     leans = rows[:, columns.leaning].any(axis=1)
-    rows[:, UNLISTED] = _LEANING * leans
-    rows[:, ONE] = _LEANING * ~leans + _HANDICAP * (1 + described) / (examples + described)
+    rows[:, UNLISTED] = scale.leaning * leans
+    handicap = scale.handicap * (1 + described) / (examples + described)
+    rows[:, ONE] = scale.leaning * ~leans + handicap - scale.even
     return rows
 
 
 def odds_of_own(fit: Floats) -> Floats:
     """The log-odds that a use with this fit has the sense, if other meanings are as common."""
-    return _SLOPE * (fit - _EVEN_FIT)
+    return SLOPE * fit
 
 
 class Profiler:
@@ -60,14 +73,15 @@ class Profiler:
 
     def __init__(self, model: NeuralModel) -> None:
         self.model, self.columns = model, model.columns
+        self.scale = Scale(**section_of(model, "glossary"))
         self._finder = CandidateFinder(wordnet())
 
     def profile(self, entry: Entry) -> Floats:
-        uses = [self._use(entry, example) for example in entry.examples[:MOST_EXAMPLES]]
+        uses = [self.use(entry, example) for example in entry.examples[:MOST_EXAMPLES]]
         found = [use for use in uses if use is not None]
         vector, worth = self.description(entry, has_examples=bool(found))
         total = np.sum([worth * vector, *found], axis=0, keepdims=True)
-        return np.asarray(profiles(self.columns, total, len(found), worth)[0])
+        return np.asarray(profiles(self.columns, self.scale, total, len(found), worth)[0])
 
     def description(self, entry: Entry, has_examples: bool) -> Description:
         """The definition or, failing that, what the sense's name and its clues say."""
@@ -85,9 +99,10 @@ class Profiler:
         vector = scores.vectors([0])[0, : topic.stop]
         vector[query] = unit(unit(self.model.defined_by(encoding, length)) + 0.3 * vector[query])
         vector[topic] = unit(unit(encoding.passage_vector) + vector[topic])
-        return Description(vector, _DEFINITION if entry.definition else _NAME)
+        return Description(vector, DEFINITION if entry.definition else _NAME)
 
-    def _use(self, entry: Entry, example: str) -> Floats | None:
+    def use(self, entry: Entry, example: str) -> Floats | None:
+        """The example's vector, if it has the word."""
         if (found := locate(entry.word, example)) is None:
             return None
         text, span = found

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -147,10 +148,11 @@ def _own_profile(
     worth = np.where(in_glossary[right], 1, in_corpus).astype(np.float32)
     own, count = uses[right], worth.sum()
     total = (worth @ own + described * vector)[None]
-    (profile,) = profiles(profiler.columns, total, count, described)
+    profiled = partial(profiles, profiler.columns, profiler.scale)
+    (profile,) = profiled(total, count, described)
     fits = uses @ profile
     if len(own) > 1 or described:
-        without = profiles(profiler.columns, total - worth[:, None] * own, count - worth, described)
+        without = profiled(total - worth[:, None] * own, count - worth, described)
         fits[right] = np.einsum("ij,ij->i", without, own)
     return profile, fits
 

@@ -17,7 +17,7 @@ from polyseme.search.snapshot import Snapshot
 
 Weights = Mapping[str, float]
 
-# Both are from benchmarks/search_tuning.py. A part that is not named is not computed.
+# Both are `base`'s, from benchmarks/search_tuning.py. A part that is not named is not computed.
 WEIGHTS: Weights = {
     "uses": 0.61,
     "near": 0.07,
@@ -46,8 +46,9 @@ _FEEDBACK_WORDS = 20
 _NO_NEIGHBOUR = 0.02  # counts like one, so that far documents pass on little
 
 
-def rank(snapshot: Snapshot, query: Query, count: int, weights: Weights = WEIGHTS) -> Ranking:
+def rank(snapshot: Snapshot, query: Query, count: int, weights: Weights | None = None) -> Ranking:
     """The first round does not depend on `count`, so neither does any document's score."""
+    weights = weights or {**WEIGHTS, **query.weights}
     query = query if "uses" in weights else query.without_senses()
     found = _Round(snapshot, query, _candidates(snapshot, query, _FIRST_DEPTH, weights), weights)
     if not len(found.pool):
