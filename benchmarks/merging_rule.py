@@ -14,14 +14,8 @@ from sklearn.preprocessing import StandardScaler
 from polyseme.evaluation.clusters import agreement
 from polyseme.induction.merging import Rule, merge_senses, merges
 
-WEIGHTS = {"MASC": 0.5, "homonyms": 0.5, "one sense of several": 0.5, "plain": 0.5}  # else 1
-# The features that may have weight. WordNet's views count only by a gap: their likeness is high
-# wherever WordNet lists one sense, and would hide a sense that it lacks.
-USED = np.array([0, 0, 1, 1, 0, 1, 1, 1, 1])
 LIKELIEST_PAIRS = 6
 ROUNDS = 2
-# Splitting a little too readily scores better than even odds do.
-STRICTNESS = 0.9
 
 
 class Word(NamedTuple):
@@ -47,17 +41,12 @@ def fit(sets: dict[str, list[Word]], mix: tuple[float, ...]) -> Rule:
     views = len(mix)
     rule = Rule(mix, (0,) * views, (-1,) * views, 0, 0)
     for _ in range(ROUNDS):
-        found = [
-            (features * USED, same, weights * WEIGHTS.get(name, 1))
-            for name, words in sets.items()
-            for word in words
-            for features, same, weights in lessons(word, rule)
-        ]
+        found = [each for own in sets.values() for word in own for each in lessons(word, rule)]
         features, same, weights = map(np.concatenate, zip(*found, strict=True))
         scaler = StandardScaler().fit(features)
         model = LogisticRegression(max_iter=500).fit(scaler.transform(features), same, weights)
         slopes = model.coef_[0] / scaler.scale_
-        bias = round(float(model.intercept_[0] - slopes @ scaler.mean_ - STRICTNESS), 2)
+        bias = round(float(model.intercept_[0] - slopes @ scaler.mean_), 2)
         slopes = tuple(slopes.round(2).tolist())
         rule = Rule(mix, slopes[:views], slopes[views:-1], slopes[-1], bias)
     return rule

@@ -2,15 +2,18 @@
 
     python benchmarks/own_senses_fit.py DATA [--model NAME] [--write]
 
-It makes small glossaries for coarsewsd-10's training half and Senseval-3's lexical sample. The
-weights make the right sense likely. `handicap` and `even` are then set so that about WRONGLY_NONE
-of the uses of a glossary's own senses get none, whether it has definitions or examples.
+It makes small glossaries for coarsewsd-10's training half, for Senseval-3's lexical sample, and
+for one name that stands for all of the former's words. The weights make the right sense likely.
+`handicap` and `even` are then set so that about WRONGLY_NONE of the uses of a glossary's own
+senses get none, whether it has definitions or examples.
 """
 
 import argparse
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -21,10 +24,11 @@ from model_settings import add_model_options, weights_key, write_section
 from own_senses import DEFINITIONS, label, marked
 from plumbing import DEFAULT_CACHE, markdown_table
 from scipy.optimize import minimize
-from scipy.special import log_softmax, logsumexp
+from scipy.special import expit, log_softmax, logsumexp, softmax
 
 from polyseme import Document
 from polyseme.corpora.labelled import read_labelled
+from polyseme.evaluation.senses import calibration_error
 from polyseme.lexicon.glossary import Entry, Glossary
 from polyseme.methods.arrays import read_arrays
 from polyseme.methods.neural.own_senses import LONE, ORDER, SEVERAL, log_shares
@@ -32,8 +36,10 @@ from polyseme.methods.neural.profiles import DEFINITION, SLOPE, Profiler, Scale,
 from polyseme.tagging.models import load_model
 
 WRONGLY_NONE = 0.03
+SHARPNESS = 1.6  # on the fitted weights, since "none of these" takes a share of each confidence
+NAME = "orion"
 # Each set's weight, the most uses of a sense that are read, and the draws of examples.
-SETS = {"Wikipedia": (0.7, 120, 12), "Senseval": (0.3, 15, 3)}
+SETS = {"Wikipedia": (0.6, 120, 12), "Senseval": (0.25, 15, 3), "name": (0.15, 20, 3)}
 KINDS = {"definition": (True, 0), "1": (False, 1), "3": (False, 3), "both": (True, 3)}
 LEAST_USES = 6
 PARTS = ("query", "leaning", "topic")
@@ -65,6 +71,11 @@ def by_order(senses: int) -> np.ndarray:
     return np.array(log_shares([Entry("", "")] * senses, ORDER))
 
 
+def example(word: str, document: Document) -> str:
+    text = marked(document)
+    return re.sub(document.targets[0].lemma, NAME, text) if word == NAME else text
+
+
 def read_word(profiler: Profiler, word: str, documents: list[Document], most: int) -> Word:
     by_sense = defaultdict(list)
     for document in random.Random(0).sample(documents, len(documents)):
@@ -72,10 +83,10 @@ def read_word(profiler: Profiler, word: str, documents: list[Document], most: in
     names = [name for name in by_sense if len(by_sense[name]) >= LEAST_USES]
     names.sort(key=lambda name: -len(by_sense[name]))
     found = [(at, d) for at, name in enumerate(names) for d in by_sense[name][:most]]
-    uses = [profiler.use(Entry(word, ""), marked(document)) for _, document in found]
-    defined = {entry.sense: entry for entry in Glossary.load(DEFINITIONS) if entry.word == word}
+    uses = [profiler.use(Entry(word, ""), example(word, document)) for _, document in found]
+    defined = {e.sense: replace(e, word=word) for e in Glossary.load(DEFINITIONS)}
     definitions = [profiler.description(defined[n], False).vector for n in names if n in defined]
-    counts = [len(by_sense[name]) for name in names]
+    counts = [most if word == NAME else len(by_sense[name]) for name in names]
     return Word(*map(np.array, (uses, [at for at, _ in found], counts, definitions)))
 
 
@@ -90,7 +101,7 @@ def words_of(name: str, options: argparse.Namespace, profiler: Profiler) -> Iter
     )
     by_word = defaultdict(list)
     for document in documents:
-        by_word[document.targets[0].lemma].append(document)
+        by_word[NAME if name == "name" else document.targets[0].lemma].append(document)
     for word, own in by_word.items():
         if not (path := folder / f"{word}.npz").exists():
             np.savez(path, **read_word(profiler, word, own, SETS[name][1])._asdict())
@@ -133,6 +144,16 @@ def odds(trials: list[Trial], scale: Scale) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(own), np.concatenate(others)
 
 
+def miscalibration(trials: list[Trial], scale: Scale) -> float:
+    confidences, credit = [], []
+    for one in trials:
+        fits = one.fits(scale)
+        listed = expit(SLOPE * logsumexp(fits, axis=1) + SEVERAL)
+        confidences.append(listed * softmax(fits, axis=1).max(axis=1))
+        credit.append(fits.argmax(axis=1) == one.right)
+    return calibration_error(np.concatenate(confidences), np.concatenate(credit))
+
+
 def fit(sets: dict[str, dict[str, list[Trial]]], start: Scale) -> Scale:
     pooled = {name: [one for own in sets[name].values() for one in own] for name in sets}
 
@@ -143,7 +164,7 @@ def fit(sets: dict[str, dict[str, list[Trial]]], start: Scale) -> Scale:
         return sum(SETS[name][0] * choices(pooled[name], scaled(values))[1] for name in pooled)
 
     found = minimize(loss, start[: len(PARTS)], method="SLSQP", options={"eps": 0.01}, tol=1e-7)
-    scale = scaled(found.x.round(1))
+    scale = scaled((SHARPNESS * found.x).round(1))
     kinds = [sets["Wikipedia"][kind] for kind in ("definition", "3", "both")]
     spare = [np.quantile(odds(trials, scale)[0], WRONGLY_NONE) / SLOPE for trials in kinds]
     changes = np.linalg.lstsq([trials[0].parts[0, 0, len(PARTS) :] for trials in kinds], spare)[0]
@@ -167,12 +188,13 @@ def table(sets: dict[str, dict[str, list[Trial]]], scale: Scale) -> str:
     rows = []
     for name, kinds in sets.items():
         for kind, trials in kinds.items():
-            (right, loss), (own, others) = choices(trials, scale), odds(trials, scale)
+            (right, _), (own, others) = choices(trials, scale), odds(trials, scale)
             shares = (
                 f"{100 * share:.1f}" for share in (right, np.mean(own < 0), np.mean(others < 0))
             )
-            rows.append([f"{name}, {kind}", f"{loss:.3f}", *shares])
-    return markdown_table(["given", "loss", "accuracy", "wrongly none", "rightly none"], rows)
+            rows.append([f"{name}, {kind}", *shares, f"{miscalibration(trials, scale):.3f}"])
+    header = ["given", "accuracy", "wrongly none", "rightly none", "calibration error"]
+    return markdown_table(header, rows)
 
 
 def main() -> None:

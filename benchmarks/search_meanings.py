@@ -6,7 +6,6 @@ It learns from short stretches of senses/coarsewsd-10's training half, and from 
 meaning in the development collections. Some stretches get one name in place of their own word,
 which makes a name with many meanings. So do short texts with one name as their title, which
 hold such a stretch, or list what is relevant to some query of dbpedia_titles. AMBIENT is not used.
-The fitted bias is moved by LENIENCE.
 """
 
 import random
@@ -23,7 +22,10 @@ from search import common_options
 
 from polyseme import Document, Index
 from polyseme.corpora.judgments import read_judgments
+from polyseme.methods.neural.settings import section_of
 from polyseme.search.engine import searched_text
+from polyseme.search.grouping import RULE
+from polyseme.tagging.models import load_model
 from polyseme.text.readers import read_documents
 
 NAME, HEADING, TITLES = "orion", "trafalgar", ["atlas", "valhalla", "nautilus", "kilimanjaro"]
@@ -34,7 +36,6 @@ PLAIN = {
     "npl": "transistor ionosphere amplifier antenna voltage",
 }
 MOST_PLAIN = 150
-LENIENCE = 0.9  # so that a word with one meaning is seldom split
 FEW_LARGE, FEW_SMALL = [50, 25, 15, 10], [6, 4, 3]
 MANY = [30, 18, 12, 8, 6, 4, 3, 2, 2, 1, 1, 1, 1, 1]
 
@@ -112,10 +113,10 @@ def word_sets(data: Path, index: Index) -> dict[str, list[Word]]:
 
 def main() -> None:
     options = add_model_options(common_options(__doc__)).parse_args()
-    index = Index(options.indexes / weights_key(options.model) / "meanings", options.model)
-    sets, in_use = word_sets(options.data, index), index.view().grouping(NAME).rule
-    fitted = fit(sets, in_use.mix)
-    rule = fitted._replace(bias=round(fitted.bias + LENIENCE, 2))
+    path = options.indexes / weights_key(options.model) / "meanings"
+    sets = word_sets(options.data, Index(path, None if path.exists() else options.model))
+    in_use = RULE._replace(**section_of(load_model(options.model), "meanings"))
+    rule = fit(sets, in_use.mix)
     rules = {"in use": in_use, "fitted": rule}
     rules |= {f"{step:+}": rule._replace(bias=rule.bias + step) for step in (-0.4, 0.4)}
     rows = [[name, *mean_scores(sets, each)] for name, each in rules.items()]

@@ -19,8 +19,9 @@ from polyseme.evaluation.runs import run_queries
 from polyseme.evaluation.search import score_run
 from polyseme.search.rankers import hybrid, uses
 
+# The last is the part that keeps its weight, and so sets the scale.
 RANKERS = {
-    "hybrid": (hybrid.rank, hybrid.WEIGHTS, "passage"),
+    "hybrid": (hybrid.rank, hybrid.WEIGHTS, "uses"),
     "off": (hybrid.rank, hybrid.WEIGHTS_WITHOUT_SENSES, "passage"),
     "uses": (uses.rank, uses.WEIGHTS, "uses"),
 }
@@ -98,7 +99,8 @@ def main() -> None:
             tables = map(partial(tabulate, rank=rank, weights=weights), collections, baselines)
             table = Table(*map(np.concatenate, zip(*tables, strict=True)))
             values, ratio = fitted(table, np.array(list(weights.values())))
-            values = np.maximum(values / values[list(weights).index(unit)], LEAST_WEIGHT)
+            values *= weights[unit] / values[list(weights).index(unit)]
+            values = np.maximum(values, LEAST_WEIGHT)
             weights = dict(zip(weights, values.round(2).tolist(), strict=True))
             print(f"{name}: smooth ratio {ratio:.3f}: {weights}", flush=True)
         if options.write and name == "hybrid":
