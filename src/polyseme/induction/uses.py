@@ -25,13 +25,13 @@ from polyseme.methods.neural.uses import unit
 from polyseme.methods.work import Work
 from polyseme.tagging.threads import results_of, usable_cores
 
-# For the base model's `Views`, from benchmarks/induction_rule.py.
+# For the base model's `Views`, from benchmarks/induction_rule.py --every 3.
 RULE = Rule(
     mix=(1, 0.5, 5, 2, 2),
-    between=(0, 0, 8.2, -1.99, 8.67),
-    gap=(0, -5.18, 0, -7.72, 0),
-    share=-0.55,
-    bias=-5.61,
+    between=(0, 0, 3.51, -3.08, 8.73),
+    gap=(0, -6.46, 0, -7.25, 0),
+    share=-0.98,
+    bias=-3.74,
 )
 _LEAST_FIT = 0.5
 

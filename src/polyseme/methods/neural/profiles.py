@@ -32,12 +32,12 @@ _EMPTY_NAMES = ("sense", "meaning", "class", "label", "other", "cluster", "group
 class Scale(NamedTuple):
     """How a use's fit to a sense is made from each part's cosine, in log-odds."""
 
-    query: float = 9.6
-    leaning: float = 18.0
-    topic: float = 8.4
+    query: float = 17.8
+    leaning: float = 8.1
+    topic: float = 12.5
     # A use is less like one example than like the mean of many, and less still like a definition.
-    handicap: float = 3.0
-    even: float = 29.4  # is taken off, so that at 0 another meaning is just as likely
+    handicap: float = 6.6
+    even: float = 28.7  # is taken off, so that at 0 another meaning is just as likely
 
 
 class Description(NamedTuple):
