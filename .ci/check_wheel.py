@@ -15,6 +15,7 @@ NEEDED = [
     "polyseme/models/base/model.json",
     "polyseme/models/base/encoder.onnx",
     "polyseme/models/large/adapters.npz",
+    "polyseme/models/large/sense_changes.npz",
     "polyseme/web/static/index.html",
     "*.dist-info/licenses/LICENSE",
     "*.dist-info/licenses/NOTICE",

@@ -245,7 +245,13 @@ def test_a_fragment_is_read_by_both_context_and_frequency(base):
     ],
 )
 def test_context_decides_whether_words_are_a_multiword(base, text, word, lemma):
-    assert sense_at(base, text, word).lemma == lemma
+    start = text.index(word)
+    assert [m.lemma for m in base.tag(text) if m.start <= start < m.end] == [lemma]
+
+
+def test_a_split_verb_is_not_taken_for_a_new_meaning(base):
+    text = "It was late. She looked the word up, put her coat on and left."
+    assert sense_at(base, text, "looked").synset == "consult.v.02"
 
 
 def test_overlapping_runs_leave_numpy_and_python_their_settings():

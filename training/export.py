@@ -9,17 +9,14 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from torch import Tensor
 
 from polyseme.encoder.encoder import JOINS_PASSAGES
-from polyseme.encoder.weights import pretrained, quantise
+from polyseme.encoder.weights import pretrained
 from polyseme.methods.neural import features
 from training.bert import Bert
 from training.bert_graph import write_bert
 from training.scorer import Head
 
-# Vectors of five bits shrink by half in the wheel, and seldom change an answer.
-COARSE_LEVELS = 15
 _REACH = 8  # of the head's standardised input
 
 
@@ -28,12 +25,6 @@ def write_minilm(bert: Bert, folder: Path) -> None:
     arrays = dict(pretrained(bert.folder / "model.safetensors")) | dict(bert.learned())
     write_bert(bert, arrays.items(), folder / "encoder.onnx")
     shutil.copyfile(bert.folder / "tokenizer.json", folder / "tokenizer.json")
-
-
-def write_senses(vectors: Tensor, folder: Path, levels: int = 127) -> None:
-    steps, scales = quantise(vectors.numpy(), levels)
-    np.save(folder / "senses.npy", steps)
-    np.save(folder / "scales.npy", scales)
 
 
 @torch.no_grad()

@@ -13,7 +13,14 @@ import torch
 from torch import Tensor, nn
 
 from polyseme.encoder import weights
-from polyseme.methods.neural.assembly import ADAPTERS, CHECKPOINT, PRETRAINED, TOKENIZER, WEIGHTS
+from polyseme.methods.neural.assembly import (
+    ADAPTERS,
+    CHECKPOINT,
+    PRETRAINED,
+    SENSE_CHANGES,
+    TOKENIZER,
+    WEIGHTS,
+)
 from polyseme.methods.neural.manifest import checksum, write_manifest
 from training import development, encoding, export, fitting
 from training.bert import Bert
@@ -21,7 +28,7 @@ from training.bert_graph import write_bert
 from training.dataset import Dataset
 from training.runs import Run, downloaded, once
 from training.scorer import Scorer
-from training.sense_table import FrozenTable, RereadTable, all_vectors
+from training.sense_table import FrozenTable, RereadTable, SenseTable, all_vectors
 from training.sources import Source
 from training.supervised import Supervised
 
@@ -38,6 +45,7 @@ SECOND_ROUND = fitting.Round(
     table_rate=0.15,
 )
 RANK = 32
+_CHANGE_LEVELS = 5  # few levels keep the wheel small
 ENCODER = {
     "name": "FacebookAI/roberta-base",
     "revision": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
@@ -113,10 +121,16 @@ def make(run: Run, first: Supervised, folder: Path) -> None:
     print("before quantising:\n ", development.report(scorer, dataset, contexts))
 
     export.write_head(scorer.head, adapted / "head.onnx")
-    export.write_senses(all_vectors(scorer.table), adapted, export.COARSE_LEVELS)
+    write_changes(scorer.table, first.scorer.table, adapted / SENSE_CHANGES)
     fetched = shutil.ignore_patterns(WEIGHTS, TOKENIZER)
     shutil.copytree(adapted, folder, ignore=fetched, dirs_exist_ok=True)
     write_manifest(folder)
+
+
+def write_changes(table: RereadTable, shipped: SenseTable, path: Path) -> None:
+    changes = all_vectors(table) - FrozenTable(shipped).vectors
+    steps, scales = weights.quantise(changes.numpy(), _CHANGE_LEVELS)
+    np.savez(path, steps=steps, scales=scales)
 
 
 def _sample(dataset: Dataset) -> np.ndarray:

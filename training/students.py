@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from polyseme.encoder.weights import write_senses
 from polyseme.methods.neural.manifest import write_manifest
 from training import convolution, development, encoding, export, large
 from training.convolution_graph import write_convolutions
@@ -31,17 +32,18 @@ BASE = Course(
     piece_weight=0.25,
 )
 FAST = Course(
-    lesson_visits=1,
-    label_visits={Source.SEMCOR: 0.6, Source.GLOSSES: 0.3, Source.EXAMPLES: 0.6},
-    encoder_rate=3e-3,
-    head_rate=2e-3,
-    table_rate=0.05,
-    passage_weight=1,
+    lesson_visits=3,
+    label_visits={Source.SEMCOR: 2, Source.GLOSSES: 1, Source.EXAMPLES: 1.5},
+    encoder_rate=2.5e-3,
+    head_rate=1.5e-3,
+    table_rate=0.08,
+    passage_weight=2,
     piece_weight=0.5,
 )
 FAST_HIDDEN, FAST_SENSE_WIDTH = 256, 96
 # Of each of a target's vectors. An untrained encoder cannot be asked.
 _FAST_SPREADS = torch.tensor([1, 1, 0.35, 0.06, 0.04])[:, None].expand(-1, convolution.WIDTH)
+_FAST_LEVELS = 15  # five bits shrink by half in the wheel, and seldom change an answer
 _EXCERPTS_A_FILE = 100
 _DEFINITIONS_SAMPLED = slice(None, None, 4)
 
@@ -53,7 +55,7 @@ def make_base(run: Run, first: Supervised, folder: Path) -> None:
     scorer.table = FrozenTable(first.scorer.table)
     distil(bert, scorer, first.dataset, lessons, topics, BASE, run.work / "base.pt")
     export.write_minilm(bert, folder)
-    export.write_senses(all_vectors(first.scorer.table), folder)
+    write_senses(all_vectors(first.scorer.table).numpy(), folder)
     _complete(scorer, first, first.scorer.table.lone_vectors(), folder)
 
 
@@ -68,7 +70,7 @@ def make_fast(run: Run, first: Supervised, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_convolutions(encoder, folder / "encoder.onnx")
     shutil.copyfile(first.stock / "tokenizer.json", folder / "tokenizer.json")
-    export.write_senses(all_vectors(table), folder, export.COARSE_LEVELS)
+    write_senses(all_vectors(table).numpy(), folder, _FAST_LEVELS)
     _complete(scorer, first, first.scorer.table.lone_vectors() @ table.of_vectors, folder)
 
 

@@ -78,6 +78,12 @@ def quantise(rows: NDArray[Any], levels: int = 127) -> tuple[NDArray[Any], NDArr
     return steps.round(out=steps).astype(np.int8), scales
 
 
+def write_senses(vectors: NDArray[Any], folder: Path, levels: int = 127) -> None:
+    steps, scales = quantise(vectors, levels)
+    np.save(folder / "senses.npy", steps)
+    np.save(folder / "scales.npy", scales)
+
+
 def written(weights: Weights, path: Path) -> Iterator[tuple[str, NDArray[Any], int]]:
     """Write the arrays into one file, as ONNX's external data. Gives each with its offset."""
     with path.open("wb") as file:

@@ -14,6 +14,8 @@ from polyseme.lexicon.candidates import CandidateFinder, Candidates
 from polyseme.lexicon.forms import base_forms, look_up
 from polyseme.lexicon.sense import Sense
 from polyseme.lexicon.wordnet import wordnet
+from polyseme.methods.batch import Batch
+from polyseme.methods.neural.corrections import corrected
 from polyseme.methods.neural.model import neural_part
 from polyseme.tagging.tagger import default_tagger, passages_with
 from polyseme.text.documents import PARTS_OF_SPEECH, Span
@@ -85,8 +87,9 @@ def _probabilities(text: str, word: str, senses: Sequence[Sense]) -> list[float]
     form = " ".join(passage.words[at] for at in target.tokens if passage.words[at] != "-")
     target = target._replace(candidates=Candidates(form, tuple(senses)))
     model = neural_part(default_tagger().method)
-    scores = model.read(passage, [target], _encoding(tuple(passage.words)))[0].senses
-    odds = np.exp(scores - scores.max(), dtype=np.float64)
+    scores = model.read(passage, [target], _encoding(tuple(passage.words)))[0]
+    fits = corrected(Batch([(passage, [target])]), scores).senses
+    odds = np.exp(fits - fits.max(), dtype=np.float64)
     return list(map(float, odds / odds.sum()))
 
 

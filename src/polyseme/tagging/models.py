@@ -43,6 +43,7 @@ def _method(place: str, description: str) -> BuiltIn:
 
 
 MODELS = {
+    "fast": _shipped("fast", "no transformer; for whole books and large collections"),
     "base": _shipped("base", "a small transformer, in int8; the default"),
     "large": BuiltIn("the most accurate, and slower; downloads 500 MB once", lambda: _large),
     "first-sense": _method("first_sense.FirstSense", "the commonest sense, whatever the context"),

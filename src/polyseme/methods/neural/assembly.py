@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from filelock import FileLock, Timeout
 
 from polyseme.errors import ModelError
@@ -17,6 +18,7 @@ from polyseme.methods.neural.manifest import MANIFEST, checksum, verify, write_m
 from polyseme.methods.neural.model import SECOND, NeuralModel
 
 ADAPTERS, PRETRAINED, WEIGHTS = "adapters.npz", "pretrained.json", "encoder.weights"
+SENSE_CHANGES = "sense_changes.npz"  # what its sense vectors add to base's; smaller than they are
 CHECKPOINT, TOKENIZER = "model.safetensors", "tokenizer.json"
 _QUIET_SECONDS = 3  # a process that only loads the model has the lock for less
 
@@ -34,7 +36,7 @@ def assembled(base: Path, parts: Path, encoder: Path | None) -> NeuralModel:
         source = _pretrained(parts, encoder)
         with TemporaryDirectory(dir=folder.parent) as scratch:
             new = shutil.copytree(base, Path(scratch, "model"), copy_function=shutil.copyfile)
-            _fill(new / SECOND, parts, source)
+            _fill(new / SECOND, base, parts, source)
             write_manifest(new)
             shutil.rmtree(folder, ignore_errors=True)
             new.rename(folder)
@@ -50,14 +52,17 @@ def _locked(path: Path, model: str) -> AbstractContextManager[object]:
     return lock.acquire()
 
 
-def _fill(folder: Path, parts: Path, source: Path) -> None:
+def _fill(folder: Path, base: Path, parts: Path, source: Path) -> None:
     from polyseme.encoder import weights
 
     folder.mkdir()
-    for path in parts / "encoder.onnx", parts / "head.onnx", source / TOKENIZER:
-        shutil.copyfile(path, folder / path.name)
-    for name in "senses.npy", "scales.npy":
-        shutil.copyfile(folder.parent / name, folder / name)
+    shutil.copyfile(source / TOKENIZER, folder / TOKENIZER)
+    for name in "encoder.onnx", "head.onnx":
+        shutil.copyfile(parts / name, folder / name)
+    changes = read_arrays(parts / SENSE_CHANGES)
+    vectors = changes["steps"] * changes["scales"][:, None]
+    vectors += np.load(base / "senses.npy") * np.load(base / "scales.npy")[:, None]
+    weights.write_senses(vectors, folder)
     arrays = weights.adapted(weights.pretrained(source / CHECKPOINT), read_arrays(parts / ADAPTERS))
     deque(weights.written(weights.in_int8(arrays), folder / WEIGHTS), maxlen=0)
 

@@ -19,7 +19,7 @@ from polyseme.text.passages import Case, Passage
 _LONGEST_FRAGMENT = 24  # tokens
 _WORDS_FOR_HALF_TRUST = 1
 # SemCor often tags only the verb of a split phrasal verb, as in "called him back".
-_SPLIT_VERB_LOG_ODDS = 2
+_SPLIT_VERB_LOG_ODDS = 3
 # SemCor gives most names no sense, even those that WordNet lists. For a surname that is right;
 # for "Abraham Lincoln" or "NASA" it is not.
 _FULL_NAME_LOG_ODDS, _ACRONYM_LOG_ODDS = 4.5, 3
@@ -33,6 +33,7 @@ def corrected(batch: Batch, scores: Scores) -> Scores:
         passage, tokens = batch.passages[batch.by_passage.owners[at]], batch.targets[at].tokens
         if _ends_its_clause(passage.words, tokens[0], tokens[-1]):
             scores.skip[at] -= _SPLIT_VERB_LOG_ODDS
+            scores.none[at] -= _SPLIT_VERB_LOG_ODDS
     kinds, cases = np.divmod(shapes(batch), len(Case))
     is_joined = kinds == 1
     scores.skip[is_joined] += _APART_LOG_ODDS
