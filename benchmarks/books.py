@@ -1,5 +1,4 @@
-"""Text to time things on: Project Gutenberg's novels, as NLTK's data has them. No model was
-trained or tuned on these."""
+"""Text to time things on: Project Gutenberg's novels, as NLTK's data has them."""
 
 import os
 from collections.abc import Iterable, Iterator

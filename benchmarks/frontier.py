@@ -44,7 +44,7 @@ def plot(figures: Figures, hardware: str) -> Figure:
     others = [point for system, point in points.items() if system not in GOALS]
     axes.plot(*zip(*others, strict=True), "s", color=OTHERS, label="baseline and peers, measured")
     for system, point in points.items():
-        is_above = system == "nltk"  # the other NLTK is close beside it
+        is_above = system in ("nltk", "pywsd")  # clear of the other NLTK's label
         axes.annotate(
             f"{LABELS.get(system, system).replace('`', '')}  {point[1]:.1f}",
             point,
