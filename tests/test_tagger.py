@@ -237,7 +237,6 @@ def test_a_fragment_is_read_by_both_context_and_frequency(base):
 @pytest.mark.parametrize(
     ("text", "word", "lemma"),
     [
-        ("You may run at any rate you choose.", "rate", "rate"),
         ("I was struck by the way he spoke.", "way", "way"),
         ("At any rate you should leave now.", "rate", "at_any_rate"),
         ("It was late. She looked the word up, put her coat on and left.", "looked", "look_up"),
@@ -245,8 +244,12 @@ def test_a_fragment_is_read_by_both_context_and_frequency(base):
     ],
 )
 def test_context_decides_whether_words_are_a_multiword(base, text, word, lemma):
-    start = text.index(word)
-    assert [m.lemma for m in base.tag(text) if m.start <= start < m.end] == [lemma]
+    assert sense_at(base, text, word).lemma == lemma
+
+
+def test_a_noun_with_a_clause_is_no_part_of_an_adverb(base):
+    mentions = base.tag("You may run at any rate you choose.")
+    assert [m.lemma for m in mentions if "rate" in m.text] == ["rate"]
 
 
 def test_a_split_verb_is_not_taken_for_a_new_meaning(base):

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from polyseme.encoder.groups import Groups, Ints, integers
 from polyseme.lexicon.candidates import Candidates, Target
@@ -38,6 +39,12 @@ class Batch:
         shifts = np.array(self.first_tokens)[self.by_passage.owners[self.words.owners]]
         self.tokens: Ints = integers(chain.from_iterable(tokens)) + shifts
         self.heads: Ints = self.tokens[self.words.firsts]  # each target's first token
+
+    @cached_property
+    def cases(self) -> NDArray[np.uint8]:
+        """The Case of each target's first token."""
+        every = b"\0".join([bytes(passage.cases) for passage in self.passages])
+        return np.frombuffer(every, np.uint8)[self.heads]
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:

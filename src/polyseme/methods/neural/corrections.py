@@ -11,7 +11,6 @@ from polyseme.lexicon.function_words import DETERMINERS, PRONOUNS
 from polyseme.lexicon.sense import Sense
 from polyseme.methods.batch import Batch
 from polyseme.methods.method import Floats, Scores
-from polyseme.methods.neural.features import shapes
 from polyseme.text.passages import Case, Passage
 
 # The shortest texts in training are WordNet's examples, in which rare senses are as common as
@@ -34,8 +33,7 @@ def corrected(batch: Batch, scores: Scores) -> Scores:
         if _ends_its_clause(passage.words, tokens[0], tokens[-1]):
             scores.skip[at] -= _SPLIT_VERB_LOG_ODDS
             scores.none[at] -= _SPLIT_VERB_LOG_ODDS
-    kinds, cases = np.divmod(shapes(batch), len(Case))
-    is_joined = kinds == 1
+    is_joined, cases = (batch.words.sizes > 1) & ~batch.is_split, batch.cases
     scores.skip[is_joined] += _APART_LOG_ODDS
     for at in np.flatnonzero((is_joined & (cases != Case.LOWER)) | (cases == Case.UPPER)).tolist():
         log_odds = _name_log_odds(batch.listed[at], is_joined[at])

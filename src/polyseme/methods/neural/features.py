@@ -71,9 +71,8 @@ def facts_table(facts: Iterable[bytes]) -> Floats:
 
 
 def shapes(batch: Batch) -> Ints:
-    cases = b"\0".join([bytes(passage.cases) for passage in batch.passages])
     kinds = np.where(batch.is_split, 2, batch.words.sizes > 1)
-    return np.asarray(kinds * len(Case) + np.frombuffer(cases, np.uint8)[batch.heads])
+    return np.asarray(kinds * len(Case) + batch.cases)
 
 
 def open_outcomes(batch: Batch) -> NDArray[np.bool_]:
