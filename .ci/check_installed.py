@@ -21,7 +21,7 @@ def first_record(*arguments):
     return json.loads(subprocess.check_output(command).splitlines()[0])
 
 
-for model in "base", "pagerank":
+for model in "fast", "base", "pagerank":
     tagged = first_record("tag", "--text", "We fished from the river bank.", "--model", model)
     assert "river.n.01" in [m["synset"] for m in tagged["mentions"]], tagged
 subprocess.run(["polyseme", "index", "notes.idx", sys.argv[1]], check=True)
